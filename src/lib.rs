@@ -1,0 +1,1 @@
+//! A small, fast, embeddable Prolog for people who learn, teach or build game search.
