@@ -1,0 +1,50 @@
+:- module(freeze, [freeze/2, frozen/2]).
+
+/** <module> Delay a goal until a variable is bound */
+
+:- meta_predicate freeze(?, 0).
+
+%!  freeze(?Variable, :Goal) is nondet.
+%   Calls Goal as soon as Variable is bound.
+freeze(Variable, Goal) :-
+    (   nonvar(Variable)
+    ->  call(Goal)
+    ;   get_attr(Variable, freeze, Earlier)
+    ->  put_attr(Variable, freeze, (Earlier, Goal))
+    ;   put_attr(Variable, freeze, Goal)
+    ).
+
+%!  frozen(@Term, -Goal) is det.
+%   Goal is the conjunction of the goals that wait on the variables of Term, or `true`.
+frozen(Term, Goal) :-
+    term_attvars(Term, Variables),
+    copy_term(Variables, Copies, Goals),
+    Copies = Variables,
+    conjunction(Goals, Goal).
+
+conjunction([], true).
+conjunction([First|Rest], Goal) :-
+    (   Rest == []
+    ->  Goal = First
+    ;   Goal = (First, Others),
+        conjunction(Rest, Others)
+    ).
+
+attr_unify_hook(Goal, Other) :-
+    (   nonvar(Other)
+    ->  call(Goal)
+    ;   get_attr(Other, freeze, Earlier)
+    ->  put_attr(Other, freeze, (Earlier, Goal))
+    ;   put_attr(Other, freeze, Goal)
+    ).
+
+attribute_goals(Variable) -->
+    { get_attr(Variable, freeze, Goal) },
+    residual(Goal, Variable).
+
+residual((Earlier, Later), Variable) -->
+    !,
+    residual(Earlier, Variable),
+    residual(Later, Variable).
+residual(Goal, Variable) -->
+    [freeze(Variable, Goal)].
