@@ -71,7 +71,7 @@ template(Aggregate, Template) :-
     ;   compound(Aggregate)
     ->  Aggregate =.. [_|Parts],
         maplist(template, Parts, Template)
-    ;   type_error(aggregate_template, Aggregate)
+    ;   domain_error(aggregate_template, Aggregate)
     ).
 
 simple_template(count, 1).

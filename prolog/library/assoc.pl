@@ -7,8 +7,8 @@
 
 /** <module> Maps from keys to values, as AVL trees
 
-A tree is `t` or `t(Key, Value, Balance, Left, Right)`. Balance compares the height of Left with
-that of Right: `<` if Right is taller, `>` if Left is, and `-` if they are level.
+A tree is `t` or `t(Key, Value, Balance, Left, Right)`. Balance points at the taller side:
+`<` for Left, `>` for Right, and `-` if they are level.
 */
 
 :- meta_predicate
@@ -39,9 +39,9 @@ checked_height(Tree, Height) :-
         Height = 0
     ).
 
-balance(-1, >).
+balance(-1, <).
 balance(0, -).
-balance(1, <).
+balance(1, >).
 
 need_assoc(Tree) :-
     (   var(Tree)
@@ -127,8 +127,8 @@ right_changed(shorter, Balance, K, V, Left, Right, Tree, Change) :-
     after_loss(Tree, Change).
 
 after_growth(-, taller).
-after_growth(<, same).
 after_growth(>, same).
+after_growth(<, same).
 
 after_loss(t(_, _, Balance, _, _), Change) :-
     (   Balance == (-)
@@ -137,34 +137,34 @@ after_loss(t(_, _, Balance, _, _), Change) :-
     ).
 
 % Left has gained one level on Right since the node had the given balance.
-lean_left(<, K, V, Left, Right, t(K, V, -, Left, Right)).
-lean_left(-, K, V, Left, Right, t(K, V, >, Left, Right)).
-lean_left(>, K, V, t(LK, LV, Balance, A, B), Right, Tree) :-
+lean_left(>, K, V, Left, Right, t(K, V, -, Left, Right)).
+lean_left(-, K, V, Left, Right, t(K, V, <, Left, Right)).
+lean_left(<, K, V, t(LK, LV, Balance, A, B), Right, Tree) :-
     rotate_right(Balance, LK, LV, A, B, K, V, Right, Tree).
 
-lean_right(>, K, V, Left, Right, t(K, V, -, Left, Right)).
-lean_right(-, K, V, Left, Right, t(K, V, <, Left, Right)).
-lean_right(<, K, V, Left, t(RK, RV, Balance, B, C), Tree) :-
+lean_right(<, K, V, Left, Right, t(K, V, -, Left, Right)).
+lean_right(-, K, V, Left, Right, t(K, V, >, Left, Right)).
+lean_right(>, K, V, Left, t(RK, RV, Balance, B, C), Tree) :-
     rotate_left(Balance, K, V, Left, B, RK, RV, C, Tree).
 
 % The rotations take their parts in key order: A, K1, B, K2, C.
-rotate_right(>, K1, V1, A, B, K2, V2, C, t(K1, V1, -, A, t(K2, V2, -, B, C))).
-rotate_right(-, K1, V1, A, B, K2, V2, C, t(K1, V1, <, A, t(K2, V2, >, B, C))).
-rotate_right(<, K1, V1, A, B, K2, V2, C, Tree) :-
+rotate_right(<, K1, V1, A, B, K2, V2, C, t(K1, V1, -, A, t(K2, V2, -, B, C))).
+rotate_right(-, K1, V1, A, B, K2, V2, C, t(K1, V1, >, A, t(K2, V2, <, B, C))).
+rotate_right(>, K1, V1, A, B, K2, V2, C, Tree) :-
     lift_middle(B, K1, V1, A, K2, V2, C, Tree).
 
-rotate_left(<, K1, V1, A, B, K2, V2, C, t(K2, V2, -, t(K1, V1, -, A, B), C)).
-rotate_left(-, K1, V1, A, B, K2, V2, C, t(K2, V2, >, t(K1, V1, <, A, B), C)).
-rotate_left(>, K1, V1, A, B, K2, V2, C, Tree) :-
+rotate_left(>, K1, V1, A, B, K2, V2, C, t(K2, V2, -, t(K1, V1, -, A, B), C)).
+rotate_left(-, K1, V1, A, B, K2, V2, C, t(K2, V2, <, t(K1, V1, >, A, B), C)).
+rotate_left(<, K1, V1, A, B, K2, V2, C, Tree) :-
     lift_middle(B, K1, V1, A, K2, V2, C, Tree).
 
 lift_middle(t(K, V, Balance, B1, B2), K1, V1, A, K2, V2, C,
             t(K, V, -, t(K1, V1, Balance1, A, B1), t(K2, V2, Balance2, B2, C))) :-
     shared_balance(Balance, Balance1, Balance2).
 
-shared_balance(<, >, -).
+shared_balance(>, <, -).
 shared_balance(-, -, -).
-shared_balance(>, -, <).
+shared_balance(<, -, >).
 
 %!  del_assoc(+Key, +Assoc0, ?Value, -Assoc) is semidet.
 %   Assoc0 maps Key to Value, and Assoc has its other keys.

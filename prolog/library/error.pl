@@ -13,7 +13,7 @@ A program adds a type of its own with a clause of `error:has_type(Type, Term)`.
 :- multifile has_type/2.
 
 %!  must_be(+Type, @Term) is det.
-%   Raises the instantiation, type or domain error that fits unless Term is of Type.
+%   Raises the instantiation or type error that fits unless Term is of Type.
 must_be(Type, Term) :-
     (   nonvar(Type),
         has_type(Type, Term)
@@ -75,19 +75,15 @@ has_type(text, X) :- ( atom(X) ; string(X) ; has_type(chars, X) ; has_type(codes
 has_type(var, X) :- var(X).
 
 in_range(Low, High, X) :-
-    range_type(Low, High, Type),
-    has_type(Type, X),
+    (   integer(Low),
+        \+ float(High)
+    ->  integer(X)
+    ;   number(X)
+    ),
     X >= Low,
     (   High == infinite
     ->  true
     ;   X =< High
-    ).
-
-range_type(Low, High, Type) :-
-    (   integer(Low),
-        \+ float(High)
-    ->  Type = integer
-    ;   Type = number
     ).
 
 % End is what follows the cells of List. A second pointer at half speed catches a cyclic list.
@@ -128,19 +124,6 @@ reject(Type, Term) :-
     ->  type_error(list, Term)
     ;   type_error(Type, Term)
     ).
-reject(between(Low, High), Term) :-
-    !,
-    range_type(Low, High, Type),
-    must_be(Type, Term),
-    domain_error(between(Low, High), Term).
-reject(oneof(Values), Term) :-
-    !,
-    domain_error(oneof(Values), Term).
-reject(Type, Term) :-
-    memberchk(Type, [nonneg, positive_integer, negative_integer]),
-    \+ integer(Term),
-    !,
-    type_error(integer, Term).
 reject(Type, Term) :-
     type_error(Type, Term).
 

@@ -86,7 +86,7 @@ reverse_onto([Head|Tail], Seen, Reversed) :-
 
 %!  nth0(?Index, ?List, ?Element) is nondet.
 %   Element is at Index in List, counting from 0.
-%   @error type_error if Index is neither unbound nor a natural number.
+%   @error type_error if Index is neither unbound nor an integer.
 nth0(Index, List, Element) :-
     (   integer(Index),
         Index >= 0
@@ -94,12 +94,13 @@ nth0(Index, List, Element) :-
     ;   var(Index)
     ->  List = [Head|Tail],
         each_element(Tail, Head, Element, 0, Index)
-    ;   must_be(nonneg, Index)
+    ;   \+ integer(Index),
+        type_error(integer, Index)
     ).
 
 %!  nth1(?Index, ?List, ?Element) is nondet.
 %   Element is at Index in List, counting from 1.
-%   @error type_error if Index is neither unbound nor a natural number.
+%   @error type_error if Index is neither unbound nor an integer.
 nth1(Index, List, Element) :-
     (   integer(Index),
         Index > 0
@@ -109,7 +110,7 @@ nth1(Index, List, Element) :-
     ->  List = [Head|Tail],
         each_element(Tail, Head, Element, 1, Index)
     ;   \+ integer(Index),
-        must_be(nonneg, Index)
+        type_error(integer, Index)
     ).
 
 element_at(Skip, [Head|Tail], Element) :-
@@ -225,8 +226,8 @@ permutation(List, Permuted) :-
     permutation_(List, Permuted).
 
 permutation_([], []).
-permutation_([Head|Tail], [First|Permuted]) :-
-    select_(Tail, Head, First, Rest),
+permutation_(List, [First|Permuted]) :-
+    select(First, List, Rest),
     permutation_(Rest, Permuted).
 
 %!  subseq(?List, ?Kept, ?Left) is nondet.
@@ -384,7 +385,9 @@ numbered_elements([Head-_|Numbered], [Head|Tail]) :-
 
 %!  intersection(+Set1, +Set2, -Common) is det.
 %   Common has the elements of Set1 that unify with one of Set2.
-intersection([], _, []).
+intersection([], _, Common) :-
+    !,
+    Common = [].
 intersection([Head|Tail], Set, Common) :-
     (   memberchk(Head, Set)
     ->  Common = [Head|Rest]
@@ -394,7 +397,9 @@ intersection([Head|Tail], Set, Common) :-
 
 %!  union(+Set1, +Set2, -Union) is det.
 %   Union is the elements of Set1 that are not in Set2, followed by Set2.
-union([], Set, Set).
+union([], Set, Union) :-
+    !,
+    Union = Set.
 union([Head|Tail], Set, Union) :-
     (   memberchk(Head, Set)
     ->  Union = Rest
