@@ -1,0 +1,21 @@
+//! Prolog as text: the reader and the writer.
+
+pub mod chars;
+mod error;
+mod layout;
+mod number;
+mod ops;
+mod parser;
+mod quoted;
+mod token;
+mod writer;
+
+pub use error::{Span, SyntaxError, SyntaxErrorKind};
+pub use layout::Layout;
+pub use ops::{ARGUMENT_PRIORITY, Fixity, MAX_PRIORITY, Operators, Specifier};
+pub use parser::{Ending, Parsed, Syntax, TextAs, atom_of, code_of, parse_number};
+pub use token::{Lexer, Token, ends_clause};
+pub use writer::{Labels, WriteOptions, variable_name, write_term};
+
+#[cfg(test)]
+mod tests;
