@@ -1,0 +1,193 @@
+//! The evaluable functions of two arguments.
+
+use std::cmp::Ordering;
+
+use dashu_base::{BitTest, Gcd, Signed, UnsignedAbs};
+use dashu_int::IBig;
+use dashu_ratio::RBig;
+
+use super::{checked, float, functions, integer};
+use crate::term::{Atom, Error, Heap, Number, Result, atom};
+
+functions! {
+    /// A function of two numbers.
+    Binary {
+        Add = "+" | "plus", Subtract = "-", Multiply = "*", Divide = "/", Quotient = "//", Modulo = "mod",
+        Remainder = "rem", FloorDivide = "div", Min = "min", Max = "max", ShiftLeft = "<<", ShiftRight = ">>",
+        And = "/\\", Or = "\\/", Xor = "xor", Power = "**" | "^", Gcd = "gcd", Lcm = "lcm", Ratio = "rdiv",
+        Atan2 = "atan2" | "atan", CopySign = "copysign", Log = "log", NextToward = "nexttoward", GetBit = "getbit",
+    }
+}
+
+/// The most bits in an integer. Larger ones would take minutes to multiply, with no way to interrupt.
+const MAX_BITS: usize = 1 << 28;
+
+fn zero_divisor() -> Error {
+    Error::evaluation("zero_divisor")
+}
+
+fn ensure_bits(heap: &Heap, bits: usize) -> Result<()> {
+    if bits > MAX_BITS {
+        return Err(Error::resource("stack").with_message("the integer would have more than 2^28 bits"));
+    }
+    heap.ensure_room(bits / 64)
+}
+
+impl Binary {
+    /// The result on two machine integers, when it is one too and nothing goes wrong.
+    #[inline(always)]
+    pub fn on_small(self, x: i64, y: i64) -> Option<i64> {
+        match self {
+            Binary::Add => x.checked_add(y),
+            Binary::Subtract => x.checked_sub(y),
+            Binary::Multiply => x.checked_mul(y),
+            Binary::Divide => (x.checked_rem(y)? == 0).then(|| x / y),
+            Binary::Quotient => x.checked_div(y),
+            Binary::Remainder => x.checked_rem(y),
+            Binary::Modulo => {
+                x.checked_rem(y).map(|rest| if rest != 0 && rest ^ y < 0 { rest + y } else { rest })
+            }
+            Binary::FloorDivide => x.checked_rem(y).map(|rest| x / y - i64::from(rest != 0 && rest ^ y < 0)),
+            Binary::Min => Some(x.min(y)),
+            Binary::Max => Some(x.max(y)),
+            Binary::ShiftLeft => ((0..63).contains(&y) && x << y >> y == x).then(|| x << y),
+            Binary::ShiftRight => (y >= 0).then(|| x >> y.min(63)),
+            Binary::And => Some(x & y),
+            Binary::Or => Some(x | y),
+            Binary::Xor => Some(x ^ y),
+            Binary::Power => x.checked_pow(y.try_into().ok()?),
+            _ => None,
+        }
+    }
+
+    pub fn apply(self, heap: &Heap, x: Number, y: Number) -> Result<Number> {
+        if let (Number::Int(x), Number::Int(y)) = (&x, &y)
+            && let Some(result) = self.on_small(*x, *y)
+        {
+            return Ok(result.into());
+        }
+        let has_float = matches!(x, Number::Float(_)) || matches!(y, Number::Float(_));
+        let integers = x.is_integer() && y.is_integer();
+        match self {
+            Binary::Min | Binary::Max => {
+                let wanted = if self == Binary::Min { Ordering::Less } else { Ordering::Greater };
+                Ok(match x.compare(&y) {
+                    Some(Ordering::Equal) if matches!(y, Number::Float(_)) => y,
+                    None if y.to_f64().is_nan() => y,
+                    Some(order) if order == wanted.reverse() => y,
+                    _ => x,
+                })
+            }
+            Binary::Atan2 | Binary::CopySign | Binary::Log | Binary::NextToward => {
+                self.on_floats(float(&x)?, float(&y)?)
+            }
+            Binary::Power if y.is_integer() && !has_float => exact_power(heap, x, integer(y)?),
+            Binary::Power => self.on_floats(float(&x)?, float(&y)?),
+            Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Divide if !integers => {
+                if has_float {
+                    self.on_floats(float(&x)?, float(&y)?)
+                } else {
+                    self.on_rationals(x, y)
+                }
+            }
+            Binary::Ratio => self.on_rationals(x, y),
+            _ => self.on_integers(heap, integer(x)?, integer(y)?),
+        }
+    }
+
+    fn on_floats(self, x: f64, y: f64) -> Result<Number> {
+        let result = match self {
+            Binary::Add => x + y,
+            Binary::Subtract => x - y,
+            Binary::Multiply => x * y,
+            Binary::Divide if y == 0.0 && x != 0.0 => return Err(zero_divisor()),
+            Binary::Divide => x / y,
+            Binary::Power if x == 0.0 && y < 0.0 => return Err(zero_divisor()),
+            Binary::Power => x.powf(y),
+            Binary::Atan2 => x.atan2(y),
+            Binary::CopySign => x.copysign(y),
+            Binary::Log => y.ln() / x.ln(),
+            _ if x < y => x.next_up(),
+            _ if x > y => x.next_down(),
+            _ => y,
+        };
+        checked(result, [x, y])
+    }
+
+    fn on_rationals(self, x: Number, y: Number) -> Result<Number> {
+        let exact = |number: Number| match number {
+            Number::Float(_) => Err(Error::wrong_type("rational", number)),
+            _ => Ok(number.to_rational().expect("only floats lack an exact value")),
+        };
+        let (x, y) = (exact(x)?, exact(y)?);
+        Ok(Number::from(match self {
+            Binary::Add => x + y,
+            Binary::Subtract => x - y,
+            Binary::Multiply => x * y,
+            _ if y.is_zero() => return Err(zero_divisor()),
+            _ => x / y,
+        }))
+    }
+
+    fn on_integers(self, heap: &Heap, x: IBig, y: IBig) -> Result<Number> {
+        let modulo = |x: &IBig, y: &IBig| match x % y {
+            rest if !rest.is_zero() && rest.sign() != y.sign() => rest + y,
+            rest => rest,
+        };
+        Ok(Number::from(match self {
+            Binary::Add => x + y,
+            Binary::Subtract => x - y,
+            Binary::Multiply => ensure_bits(heap, x.bit_len() + y.bit_len()).map(|()| x * y)?,
+            Binary::And => x & y,
+            Binary::Or => x | y,
+            Binary::Xor => x ^ y,
+            Binary::ShiftLeft => shift(heap, x, y)?,
+            Binary::ShiftRight => shift(heap, x, -y)?,
+            Binary::GetBit if y.is_negative() => {
+                return Err(Error::wrong_type("not_less_than_zero", Number::from(y)));
+            }
+            Binary::GetBit => shift(heap, x, -y)? & IBig::ONE,
+            Binary::Gcd if x.is_zero() && y.is_zero() => x,
+            Binary::Gcd => x.gcd(y).into(),
+            Binary::Lcm if x.is_zero() || y.is_zero() => IBig::ZERO,
+            Binary::Lcm => ((&x * &y).unsigned_abs() / x.gcd(y)).into(),
+            _ if y.is_zero() => return Err(zero_divisor()),
+            Binary::Divide if !(&x % &y).is_zero() => {
+                return Ok(float(&RBig::from_parts_signed(x, y).into())?.into());
+            }
+            Binary::Remainder => x % y,
+            Binary::Modulo => modulo(&x, &y),
+            Binary::FloorDivide => (&x - modulo(&x, &y)) / y,
+            _ => x / y,
+        }))
+    }
+}
+
+/// Shifts left, or right for a negative distance.
+fn shift(heap: &Heap, value: IBig, distance: IBig) -> Result<IBig> {
+    let bits = usize::try_from((&distance).unsigned_abs()).unwrap_or(usize::MAX);
+    if distance.is_negative() || value.is_zero() {
+        let all = value.bit_len() + 1;
+        return Ok(value >> bits.min(all));
+    }
+    ensure_bits(heap, value.bit_len().saturating_add(bits))?;
+    Ok(value << bits)
+}
+
+fn exact_power(heap: &Heap, base: Number, exponent: IBig) -> Result<Number> {
+    match base {
+        Number::Int(0) if exponent.is_negative() => Err(zero_divisor()),
+        Number::Int(-1) if !exponent.bit(0) => Ok(Number::Int(1)),
+        Number::Int(-1..=1) if !exponent.is_zero() => Ok(base),
+        _ if base.is_integer() && exponent.is_negative() => {
+            Binary::Power.on_floats(float(&base)?, float(&exponent.into())?)
+        }
+        _ => {
+            let base = base.to_rational().expect("only floats lack an exact value");
+            let times = isize::try_from(exponent).unwrap_or(isize::MAX);
+            let bits = base.numerator().bit_len().max(base.denominator().bit_len());
+            ensure_bits(heap, bits.saturating_sub(1).max(1).saturating_mul(times.unsigned_abs()))?;
+            Ok(base.pow(times).into())
+        }
+    }
+}

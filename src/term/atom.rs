@@ -1,0 +1,143 @@
+//! The table that gives each name a small number.
+
+use std::hash::BuildHasher;
+
+use foldhash::fast::FixedState;
+use hashbrown::HashTable;
+use std::borrow::Cow;
+
+use super::Bits;
+use super::names::NAMES;
+
+/// An interned name. It means something only with the [`Atoms`] that made it.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
+pub struct Atom(u32);
+
+impl Atom {
+    /// The empty list.
+    pub const NIL: Atom = Atom(0);
+
+    pub const fn from_index(index: u32) -> Atom {
+        Atom(index)
+    }
+
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// The `era` of an atom that is never collected.
+const PINNED: u64 = 0;
+/// The `era` of an unused entry.
+const FREE: u64 = u64::MAX;
+const ENTRY_OVERHEAD: usize = size_of::<Entry>() + 24;
+
+struct Entry {
+    text: Cow<'static, str>,
+    /// When it was made.
+    era: u64,
+}
+
+/// The atoms of one engine.
+///
+/// An atom that no term holds any more is collected, so Rust code that keeps one in the engine's
+/// state, such as an operator or an alias, must [`pin`](Atoms::pin) it.
+pub struct Atoms {
+    entries: Vec<Entry>,
+    by_text: HashTable<Atom>,
+    free: Vec<Atom>,
+    era: u64,
+    bytes: usize,
+}
+
+fn hash(text: &str) -> u64 {
+    FixedState::default().hash_one(text)
+}
+
+impl Atoms {
+    pub(super) fn new() -> Atoms {
+        let nil = Entry { text: NAMES[0].into(), era: PINNED };
+        let by_text = HashTable::with_capacity(1024);
+        let mut atoms = Atoms { entries: vec![nil], by_text, free: Vec::new(), era: 1, bytes: 0 };
+        for &name in &NAMES[1..] {
+            atoms.insert(name.into(), PINNED);
+        }
+        atoms
+    }
+
+    pub fn text(&self, atom: Atom) -> &str {
+        &self.entries[atom.index()].text
+    }
+
+    /// The atom with this text, if there is one already.
+    pub fn find(&self, text: &str) -> Option<Atom> {
+        self.by_text.find(hash(text), |&atom| self.text(atom) == text).copied()
+    }
+
+    pub fn intern(&mut self, text: &str) -> Atom {
+        self.find(text).unwrap_or_else(|| self.insert(text.to_owned().into(), self.era))
+    }
+
+    /// Interns an atom that is never collected.
+    pub fn intern_pinned(&mut self, text: &str) -> Atom {
+        let atom = self.intern(text);
+        self.pin(atom)
+    }
+
+    /// Keeps the atom for as long as the engine lives.
+    pub fn pin(&mut self, atom: Atom) -> Atom {
+        self.entries[atom.index()].era = PINNED;
+        atom
+    }
+
+    fn insert(&mut self, text: Cow<'static, str>, era: u64) -> Atom {
+        let code = hash(&text);
+        self.bytes += text.len() + ENTRY_OVERHEAD;
+        let entry = Entry { text, era };
+        let atom = if let Some(atom) = self.free.pop() {
+            self.entries[atom.index()] = entry;
+            atom
+        } else {
+            self.entries.push(entry);
+            Atom(self.entries.len() as u32 - 1)
+        };
+        self.by_text.insert_unique(code, atom, |atom| hash(&self.entries[atom.index()].text));
+        atom
+    }
+
+    /// How many atoms exist.
+    pub fn count(&self) -> usize {
+        self.entries.len() - self.free.len()
+    }
+
+    /// The memory that they take.
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
+    /// Starts an era. A sweep can spare the atoms of earlier ones, which Rust callers may still hold.
+    pub fn next_era(&mut self) -> u64 {
+        self.era += 1;
+        self.era
+    }
+
+    /// A blank set of marks, one for each atom.
+    pub fn no_marks(&self) -> Bits {
+        Bits::new(self.entries.len())
+    }
+
+    /// Frees the unmarked atoms made in `oldest_era` or later.
+    pub fn sweep(&mut self, marks: &Bits, oldest_era: u64) {
+        let Atoms { entries, by_text, free, bytes, .. } = self;
+        by_text.retain(|&mut atom| {
+            let entry = &mut entries[atom.index()];
+            let keep = entry.era == PINNED || entry.era < oldest_era || marks.get(atom.index());
+            if !keep {
+                *bytes -= entry.text.len() + ENTRY_OVERHEAD;
+                *entry = Entry { text: "".into(), era: FREE };
+                free.push(atom);
+            }
+            keep
+        });
+    }
+}

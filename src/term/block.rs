@@ -1,0 +1,53 @@
+//! Raw memory for the stacks.
+
+use std::alloc::{Layout, alloc, dealloc, handle_alloc_error, realloc};
+use std::ptr::NonNull;
+
+/// An uninitialised array that can be resized, and whose address native code can read.
+#[repr(C)]
+pub struct Block<T: Copy> {
+    base: NonNull<T>,
+    capacity: usize,
+}
+
+// SAFETY: a block owns its memory alone, like a `Vec`.
+unsafe impl<T: Copy + Send> Send for Block<T> {}
+
+impl<T: Copy> Block<T> {
+    pub fn new(capacity: usize) -> Block<T> {
+        let layout = Self::layout(capacity);
+        // SAFETY: `layout` refuses a size of zero.
+        let base = NonNull::new(unsafe { alloc(layout) }).unwrap_or_else(|| handle_alloc_error(layout));
+        Block { base: base.cast(), capacity }
+    }
+
+    fn layout(capacity: usize) -> Layout {
+        Layout::array::<T>(capacity).ok().filter(|layout| layout.size() > 0).expect("a stack of a sane size")
+    }
+
+    #[inline(always)]
+    pub fn base(&self) -> *mut T {
+        self.base.as_ptr()
+    }
+
+    #[inline(always)]
+    pub fn capacity(&self) -> usize {
+        self.capacity
+    }
+
+    /// Changes the capacity, keeping the contents that fit. The block may move.
+    pub fn resize(&mut self, capacity: usize) {
+        let layout = Self::layout(capacity);
+        // SAFETY: the memory was allocated with the layout of the current capacity.
+        let moved = unsafe { realloc(self.base().cast(), Self::layout(self.capacity), layout.size()) };
+        self.base = NonNull::new(moved).unwrap_or_else(|| handle_alloc_error(layout)).cast();
+        self.capacity = capacity;
+    }
+}
+
+impl<T: Copy> Drop for Block<T> {
+    fn drop(&mut self) {
+        // SAFETY: the memory was allocated with the layout of the current capacity.
+        unsafe { dealloc(self.base().cast(), Self::layout(self.capacity)) }
+    }
+}

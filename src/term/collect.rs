@@ -1,0 +1,220 @@
+//! The heap's collector. It marks live cells and slides them down, which keeps the age order of variables.
+
+use super::heap::FIRST_OFFSET;
+use super::trail::Undo;
+use super::{Atom, CELL_BYTES, Cell, Heap, Mark, Tag};
+
+/// A fixed number of flags.
+pub struct Bits(Vec<u64>);
+
+impl Bits {
+    pub fn new(count: usize) -> Bits {
+        Bits(vec![0; count / 64 + 1])
+    }
+
+    #[inline(always)]
+    pub fn get(&self, index: usize) -> bool {
+        self.0[index / 64] >> (index % 64) & 1 == 1
+    }
+
+    /// Sets a flag, and tells whether it was clear.
+    #[inline(always)]
+    pub fn insert(&mut self, index: usize) -> bool {
+        let (word, bit) = (&mut self.0[index / 64], 1 << (index % 64));
+        let was_clear = *word & bit == 0;
+        *word |= bit;
+        was_clear
+    }
+
+    /// The indexes of the set flags, in order.
+    pub fn ones(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().enumerate().flat_map(|(position, &word)| {
+            let mut rest = word;
+            std::iter::from_fn(move || {
+                let bit = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
+                rest &= rest - 1;
+                Some(position * 64 + bit)
+            })
+        })
+    }
+
+    pub fn mark_atom(&mut self, atom: Atom) {
+        self.insert(atom.index());
+    }
+
+    /// Marks the atoms in cells laid out as on the heap.
+    pub fn mark_atoms(&mut self, cells: &[Cell]) {
+        let mut index = 0;
+        while let Some(cell) = cells.get(index) {
+            if let Some(atom) = cell.held_atom() {
+                self.mark_atom(atom);
+            }
+            index += 1 + cell.raw_words();
+        }
+    }
+}
+
+/// One collection: [`mark`](Collector::mark) every root, [`compact`](Collector::compact), then
+/// replace every root with its [`moved`](Collector::moved) cell.
+pub struct Collector {
+    live: Bits,
+    /// For each word of `live`, how many cells are live before it.
+    live_before: Vec<u32>,
+    todo: Vec<Cell>,
+}
+
+impl Collector {
+    pub fn new(heap: &Heap) -> Collector {
+        let live = Bits::new(heap.top / CELL_BYTES);
+        let mut collector = Collector { live, live_before: Vec::new(), todo: Vec::new() };
+        for offset in (0..FIRST_OFFSET).step_by(CELL_BYTES) {
+            collector.mark(heap, Cell::pointer(Tag::Ref, offset));
+        }
+        collector
+    }
+
+    #[inline]
+    pub fn mark(&mut self, heap: &Heap, root: Cell) {
+        if root.refers_to_heap() {
+            self.mark_from(heap, root);
+        }
+    }
+
+    fn mark_from(&mut self, heap: &Heap, root: Cell) {
+        let mut next = Some(root);
+        while let Some(cell) = next.take().or_else(|| self.todo.pop()) {
+            let first = cell.offset() / CELL_BYTES;
+            let contents = match cell.tag() {
+                Tag::Ref => first..first + 1,
+                Tag::List | Tag::Attributed => first..first + 2,
+                _ if !self.live.insert(first) => continue,
+                Tag::Struct => first + 1..first + 1 + heap.layout(cell).arity(),
+                _ => {
+                    (first + 1..first + heap.box_words(cell).len())
+                        .for_each(|index| _ = self.live.insert(index));
+                    continue;
+                }
+            };
+            // The first argument is followed first, so a list's spine never piles up here.
+            for index in contents.rev() {
+                let content = heap.get(index * CELL_BYTES);
+                if self.live.insert(index) && content.refers_to_heap() {
+                    self.todo.extend(next.replace(content));
+                }
+            }
+        }
+    }
+
+    /// Drops the trail entries that no choice point needs, and slides the live cells down. `choices`
+    /// are the marks of the choice points, oldest first; they are updated.
+    pub fn compact(&mut self, heap: &mut Heap, choices: &mut [Mark]) {
+        self.tidy_trail(heap, choices);
+        let counts =
+            self.live.0.iter().scan(0, |sum, word| Some(std::mem::replace(sum, *sum + word.count_ones())));
+        self.live_before = counts.collect();
+        self.move_trail(heap, choices);
+        let (mut top, mut raw) = (0, 0);
+        for index in self.live.ones() {
+            let cell = heap.get(index * CELL_BYTES);
+            heap.set(top, if raw == 0 { self.moved(cell) } else { cell });
+            raw = if raw == 0 { cell.raw_words() } else { raw - 1 };
+            top += CELL_BYTES;
+        }
+        choices.iter_mut().for_each(|mark| mark.top = self.moved_offset(mark.top));
+        heap.boundary = self.moved_offset(heap.boundary);
+        heap.frozen = self.moved_offset(heap.frozen);
+        heap.top = top;
+    }
+
+    /// Keeps only the first change of each cell that is older than the choice point before it, and
+    /// marks the values that those changes would restore.
+    fn tidy_trail(&mut self, heap: &mut Heap, choices: &mut [Mark]) {
+        let mut undos = std::mem::take(&mut heap.undos).into_iter();
+        let (mut changed, mut has_freeze) = (super::Set::new(), false);
+        let mut kept = Vec::with_capacity(undos.len());
+        retain_trail(heap, choices, |heap, offset, choice| {
+            let older_than = choice.top.max(heap.frozen);
+            if offset != 0 {
+                return (offset < older_than).then_some(offset);
+            }
+            let undo = undos.next().expect("an undo for each zero on the trail");
+            match undo {
+                Undo::Restore { offset, old }
+                    if offset < older_than && changed.insert((offset, choice.trail)) =>
+                {
+                    self.mark(heap, Cell::pointer(Tag::Ref, offset));
+                    self.mark(heap, old);
+                    kept.push(undo);
+                    Some(0)
+                }
+                Undo::Restore { .. } => None,
+                Undo::Freeze => {
+                    has_freeze = true;
+                    None
+                }
+            }
+        });
+        heap.undos = kept;
+        if has_freeze {
+            // Every choice point now keeps the frozen terms by itself.
+            choices.iter_mut().for_each(|mark| mark.top = mark.top.max(heap.frozen));
+            heap.boundary = heap.boundary.max(heap.frozen);
+        }
+    }
+
+    fn move_trail(&self, heap: &mut Heap, choices: &mut [Mark]) {
+        retain_trail(heap, choices, |_, offset, _| {
+            self.live.get(offset / CELL_BYTES).then(|| self.moved_offset(offset))
+        });
+        for undo in &mut heap.undos {
+            if let Undo::Restore { offset, old } = undo {
+                (*offset, *old) = (self.moved_offset(*offset), self.moved(*old));
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn moved_offset(&self, offset: usize) -> usize {
+        let index = offset / CELL_BYTES;
+        let in_word = (self.live.0[index / 64] & ((1 << (index % 64)) - 1)).count_ones();
+        (self.live_before[index / 64] + in_word) as usize * CELL_BYTES
+    }
+
+    /// What a marked cell has become.
+    #[inline(always)]
+    pub fn moved(&self, cell: Cell) -> Cell {
+        if cell.refers_to_heap() { Cell::pointer(cell.tag(), self.moved_offset(cell.offset())) } else { cell }
+    }
+}
+
+/// Rewrites or drops each trail entry, given the choice point that would undo it.
+fn retain_trail(
+    heap: &mut Heap,
+    choices: &mut [Mark],
+    mut rewrite: impl FnMut(&Heap, usize, Mark) -> Option<usize>,
+) {
+    let end = std::mem::take(&mut heap.trail_top);
+    let (mut position, mut owner) = (0, Mark { top: 0, trail: 0 });
+    for next in choices.iter_mut().chain([&mut Mark { top: 0, trail: end }]) {
+        while position < next.trail {
+            if let Some(offset) = rewrite(heap, heap.trail_entry(position), owner) {
+                heap.push_trail(offset);
+            }
+            position += 1;
+        }
+        owner = *next;
+        next.trail = heap.trail_top;
+    }
+}
+
+impl Heap {
+    /// Marks the atoms of a heap that has just been compacted.
+    pub fn mark_atoms(&self, marks: &mut Bits) {
+        marks.mark_atoms(self.words(0, self.top / CELL_BYTES));
+        for undo in &self.undos {
+            if let Undo::Restore { old, .. } = undo {
+                marks.mark_atoms(&[*old]);
+            }
+        }
+    }
+}

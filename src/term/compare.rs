@@ -1,0 +1,82 @@
+//! The standard order of terms.
+
+use std::cmp::Ordering;
+
+use super::walk::zip;
+use super::{Atom, Cell, Heap, Tag, View};
+
+impl Heap {
+    /// Whether the terms are identical, as `==/2` asks.
+    #[inline(always)]
+    pub fn identical(&self, left: Cell, right: Cell) -> bool {
+        let (left, right) = (self.deref(left), self.deref(right));
+        left == right
+            || left.tag() == right.tag()
+                && left.tag() as u8 >= Tag::Struct as u8
+                && self.same_shape(left, right)
+    }
+
+    #[inline(never)]
+    fn same_shape(mut self: &Self, left: Cell, right: Cell) -> bool {
+        zip::<true, _, _>(&mut self, left, right, |heap, a, b| (!heap.same_box(a, b)).then_some(())).is_none()
+    }
+
+    #[inline(always)]
+    pub fn compare(&self, left: Cell, right: Cell) -> Ordering {
+        let (left, right) = (self.deref(left), self.deref(right));
+        match (left.as_int(), right.as_int()) {
+            (Some(a), Some(b)) => a.cmp(&b),
+            _ => self.compare_terms(left, right),
+        }
+    }
+
+    #[inline(never)]
+    fn compare_terms(mut self: &Self, left: Cell, right: Cell) -> Ordering {
+        let decide =
+            |heap: &mut &Heap, a: Cell, b: Cell| match (a.as_int(), b.as_int(), a.as_atom(), b.as_atom()) {
+                (Some(a), Some(b), ..) => Some(a.cmp(&b)),
+                (.., Some(a), Some(b)) => Some(heap.compare_atoms(a, b)),
+                _ => Some(heap.compare_leaves(a, b)).filter(|order| order.is_ne()),
+            };
+        zip::<true, _, _>(&mut self, left, right, decide).unwrap_or(Ordering::Equal)
+    }
+
+    #[inline]
+    fn compare_atoms(&self, left: Atom, right: Atom) -> Ordering {
+        let key = |atom| (atom != Atom::NIL, self.atoms.text(atom).bytes());
+        let (left, right) = (key(left), key(right));
+        // Names mostly differ in their first bytes, where a loop beats a call to `memcmp`.
+        left.0.cmp(&right.0).then_with(|| left.1.cmp(right.1))
+    }
+
+    /// Orders distinct cells that are neither two atoms nor compounds of one functor.
+    #[inline(never)]
+    fn compare_leaves(&self, left: Cell, right: Cell) -> Ordering {
+        let (a, b) = (self.view(left), self.view(right));
+        rank(a).cmp(&rank(b)).then_with(|| match (a, b) {
+            (View::Var(a), View::Var(b)) => {
+                // Age is not part of a variant, so a result that depends on it cannot be remembered.
+                self.note_effect();
+                a.offset().cmp(&b.offset())
+            }
+            (View::Str(a), View::Str(b)) => a.cmp(b),
+            (View::Compound(a), View::Compound(b)) => {
+                a.arity().cmp(&b.arity()).then_with(|| self.compare_atoms(a.name(), b.name()))
+            }
+            _ => match (self.as_number(left), self.as_number(right)) {
+                (Some(a), Some(b)) => a.standard_order(&b),
+                _ => unreachable!("terms of one rank are of one kind"),
+            },
+        })
+    }
+}
+
+fn rank(view: View<'_>) -> u8 {
+    match view {
+        View::Var(_) => 0,
+        View::Int(_) | View::Big | View::Rational | View::Float(_) => 1,
+        View::Str(_) => 2,
+        View::Atom(_) => 3,
+        View::Compound(_) => 4,
+    }
+}

@@ -1,0 +1,257 @@
+//! Terms kept off the heap: clauses, `findall/3` results, thrown balls and the keys of tables.
+//!
+//! They have the heap's layout, with offsets counted from their first cell, so that putting one back
+//! is a single pass.
+
+use smallvec::SmallVec;
+
+use super::{Bits, CELL_BYTES, Cell, Error, Heap, Map, Result, Tag};
+
+/// What a copy does with attributed variables.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Attributes {
+    Keep,
+    Drop,
+}
+
+/// A copy of a term that outlives backtracking and collection.
+///
+/// Records made by [`Heap::variant_key`] are equal exactly when the terms are variants.
+#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+pub struct Record(Box<[Cell]>);
+
+impl Record {
+    /// Adopts cells laid out by [`Heap::copy_tree`], whose first root is the term.
+    pub fn from_cells(cells: &[Cell]) -> Record {
+        Record(cells.into())
+    }
+
+    /// The term's root cell, then everything that it refers to.
+    pub fn cells(&self) -> &[Cell] {
+        &self.0
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.0)
+    }
+
+    pub fn mark_atoms(&self, marks: &mut Bits) {
+        marks.mark_atoms(&self.0);
+    }
+}
+
+/// A growing list of copies.
+#[derive(Default)]
+pub struct Bag {
+    cells: Vec<Cell>,
+    last_tail: usize,
+}
+
+impl Bag {
+    pub fn bytes(&self) -> usize {
+        self.cells.capacity() * CELL_BYTES
+    }
+
+    pub fn clear(&mut self) {
+        self.cells.clear();
+    }
+
+    pub fn mark_atoms(&self, marks: &mut Bits) {
+        marks.mark_atoms(&self.cells);
+    }
+}
+
+/// The variables met by a copy, in order.
+pub type Variables = SmallVec<[Cell; 16]>;
+
+impl Heap {
+    /// Appends a copy of `roots` to `out`, breadth first: the roots, then what they refer to. Gives
+    /// up once `out` passes `max_cells`. With `shared`, each compound is copied only once.
+    #[inline(always)]
+    fn copy_out(
+        &mut self,
+        roots: &[Cell],
+        out: &mut Vec<Cell>,
+        variables: &mut Variables,
+        (attributes, max_cells): (Attributes, usize),
+        mut shared: Option<&mut Map<Cell, Cell>>,
+    ) -> bool {
+        let mut scan = out.len();
+        out.extend(roots.iter().copied());
+        while scan < out.len() {
+            let raw = out[scan];
+            if raw.is_immediate() || raw.tag() == Tag::Header {
+                scan += 1 + raw.raw_words();
+                continue;
+            }
+            let term = self.deref(raw);
+            let end = out.len() * CELL_BYTES;
+            out[scan] = match term.tag() {
+                Tag::Int | Tag::Atom => term,
+                // A variable met before holds its copy, disguised as a header.
+                Tag::Header => Cell::from_bits(term.bits() >> 3),
+                Tag::Ref | Tag::Attributed => {
+                    let copy = if term.tag() == Tag::Attributed && attributes == Attributes::Keep {
+                        out.extend([term, self.attributes(term)]);
+                        Cell::pointer(Tag::Attributed, end)
+                    } else {
+                        Cell::pointer(Tag::Ref, scan * CELL_BYTES)
+                    };
+                    self.set(term.offset(), Cell::from_bits(copy.bits() << 3 | Tag::Header as u64));
+                    variables.push(term);
+                    copy
+                }
+                tag => {
+                    if out.len() > max_cells {
+                        break;
+                    }
+                    let fresh = Cell::pointer(tag, end);
+                    let copy = shared.as_mut().map_or(fresh, |shared| *shared.entry(term).or_insert(fresh));
+                    if copy == fresh {
+                        self.append_words(term, out);
+                    }
+                    copy
+                }
+            };
+            scan += 1;
+        }
+        for &var in variables.iter() {
+            self.set(var.offset(), var);
+        }
+        scan >= out.len()
+    }
+
+    #[inline(always)]
+    fn append_words(&self, term: Cell, out: &mut Vec<Cell>) {
+        // An argument that is a variable met before must reach the scan as a reference, not as a header.
+        let argument = |offset: usize| match self.get(offset) {
+            met if met.tag() == Tag::Header => Cell::pointer(Tag::Ref, offset),
+            argument => argument,
+        };
+        match term.tag() {
+            Tag::List => out.extend([argument(term.offset()), argument(term.offset() + CELL_BYTES)]),
+            Tag::Struct => {
+                let compound = self.layout(term);
+                out.push(compound.functor.header());
+                out.extend((0..compound.arity()).map(|index| argument(compound.offset_of(index))));
+            }
+            _ => out.extend_from_slice(self.box_words(term)),
+        }
+    }
+
+    /// Appends `roots` to `out` as trees of plain variables, so that variants give equal cells, and
+    /// lists their variables. Fails if that takes much more than `max_cells`.
+    pub fn copy_tree(
+        &mut self,
+        roots: &[Cell],
+        out: &mut Vec<Cell>,
+        variables: &mut Variables,
+        max_cells: usize,
+    ) -> bool {
+        self.copy_out(roots, out, variables, (Attributes::Drop, max_cells), None)
+    }
+
+    fn copy_any(&mut self, roots: &[Cell], out: &mut Vec<Cell>, attributes: Attributes) {
+        let start = out.len();
+        // Only a cyclic or heavily shared term is larger as a tree than the whole heap.
+        let max_cells = start + self.top / CELL_BYTES + 1024;
+        if !self.copy_out(roots, out, &mut Variables::new(), (attributes, max_cells), None) {
+            out.truncate(start);
+            self.copy_sharing(roots, out, attributes);
+        }
+    }
+
+    #[cold]
+    fn copy_sharing(&mut self, roots: &[Cell], out: &mut Vec<Cell>, attributes: Attributes) {
+        self.copy_out(roots, out, &mut Variables::new(), (attributes, usize::MAX), Some(&mut Map::new()));
+    }
+
+    pub fn record(&mut self, term: Cell, attributes: Attributes) -> Record {
+        let mut cells = std::mem::take(&mut self.scratch);
+        self.copy_any(&[term], &mut cells, attributes);
+        self.keep_scratch(cells)
+    }
+
+    fn keep_scratch(&mut self, mut cells: Vec<Cell>) -> Record {
+        if cells.len() > 4096 {
+            return Record(cells.into());
+        }
+        let record = Record::from_cells(&cells);
+        cells.clear();
+        self.scratch = cells;
+        record
+    }
+
+    /// A record that equals another exactly when the terms are variants. A cyclic term has none.
+    pub fn variant_key(&mut self, term: Cell) -> Result<Record> {
+        let mut cells = std::mem::take(&mut self.scratch);
+        if !self.copy_tree(&[term], &mut cells, &mut Variables::new(), self.top / CELL_BYTES) {
+            if !self.is_acyclic(term) {
+                return Err(Error::wrong_type("acyclic_term", term));
+            }
+            cells.clear();
+            if !self.copy_tree(&[term], &mut cells, &mut Variables::new(), self.limit / CELL_BYTES / 4) {
+                return Err(Error::resource("stack"));
+            }
+        }
+        Ok(self.keep_scratch(cells))
+    }
+
+    /// Puts copied cells on the heap, and gives the offset of the first.
+    #[inline]
+    pub fn paste(&mut self, cells: &[Cell]) -> usize {
+        let start = self.allocate(cells.len());
+        let mut raw = 0;
+        for (index, &cell) in cells.iter().enumerate() {
+            let shift = if raw == 0 && cell.refers_to_heap() { start as u64 } else { 0 };
+            raw = if raw == 0 { cell.raw_words() } else { raw - 1 };
+            self.set(start + index * CELL_BYTES, Cell::from_bits(cell.bits() + shift));
+        }
+        start
+    }
+
+    /// A fresh copy of the recorded term.
+    #[inline]
+    pub fn instantiate(&mut self, record: &Record) -> Cell {
+        let start = self.paste(&record.0);
+        self.get(start)
+    }
+
+    /// A copy that shares nothing with the term.
+    pub fn duplicate(&mut self, term: Cell, attributes: Attributes) -> Cell {
+        let mut cells = std::mem::take(&mut self.scratch);
+        self.copy_any(&[term], &mut cells, attributes);
+        let start = self.paste(&cells);
+        if cells.capacity() <= 1 << 16 {
+            cells.clear();
+            self.scratch = cells;
+        }
+        self.get(start)
+    }
+
+    #[inline]
+    pub fn add_to_bag(&mut self, bag: &mut Bag, term: Cell) {
+        let start = bag.cells.len();
+        if start > 0 {
+            bag.cells[bag.last_tail] = Cell::pointer(Tag::List, start * CELL_BYTES);
+        }
+        bag.last_tail = start + 1;
+        let item = [self.deref(term), Cell::NIL];
+        if item[0].is_immediate() {
+            bag.cells.extend(item);
+        } else {
+            self.copy_any(&item, &mut bag.cells, Attributes::Keep);
+        }
+    }
+
+    /// The list of the bag's terms, ending in `tail`.
+    #[inline]
+    pub fn bag_to_list(&mut self, bag: &Bag, tail: Cell) -> Cell {
+        if bag.cells.is_empty() {
+            return tail;
+        }
+        let start = self.paste(&bag.cells);
+        self.set(start + bag.last_tail * CELL_BYTES, tail);
+        Cell::pointer(Tag::List, start)
+    }
+}
