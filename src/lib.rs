@@ -1,3 +1,8 @@
 //! A small, fast, embeddable Prolog for people who learn, teach or build game search.
 
+pub mod compile;
+pub mod database;
+pub mod machine;
+pub mod streams;
+pub mod syntax;
 pub mod term;

@@ -84,6 +84,12 @@ impl Atoms {
         self.pin(atom)
     }
 
+    /// Like [`Atoms::intern_pinned`], with no copy of the text.
+    pub fn intern_static(&mut self, text: &'static str) -> Atom {
+        let atom = self.find(text).unwrap_or_else(|| self.insert(text.into(), PINNED));
+        self.pin(atom)
+    }
+
     /// Keeps the atom for as long as the engine lives.
     pub fn pin(&mut self, atom: Atom) -> Atom {
         self.entries[atom.index()].era = PINNED;

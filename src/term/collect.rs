@@ -4,6 +4,18 @@ use super::heap::FIRST_OFFSET;
 use super::trail::Undo;
 use super::{Atom, CELL_BYTES, Cell, Heap, Mark, Tag};
 
+/// The places of the bits that are set, in order.
+pub fn ones(words: &[u64]) -> impl Iterator<Item = usize> {
+    words.iter().enumerate().flat_map(|(position, &word)| {
+        let mut rest = word;
+        std::iter::from_fn(move || {
+            let bit = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
+            rest &= rest - 1;
+            Some(position * 64 + bit)
+        })
+    })
+}
+
 /// A fixed number of flags.
 pub struct Bits(Vec<u64>);
 
@@ -26,16 +38,8 @@ impl Bits {
         was_clear
     }
 
-    /// The indexes of the set flags, in order.
     pub fn ones(&self) -> impl Iterator<Item = usize> {
-        self.0.iter().enumerate().flat_map(|(position, &word)| {
-            let mut rest = word;
-            std::iter::from_fn(move || {
-                let bit = (rest != 0).then(|| rest.trailing_zeros() as usize)?;
-                rest &= rest - 1;
-                Some(position * 64 + bit)
-            })
-        })
+        ones(&self.0)
     }
 
     pub fn mark_atom(&mut self, atom: Atom) {

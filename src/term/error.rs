@@ -148,32 +148,46 @@ impl Error {
             // The same call may well succeed another time.
             heap.note_effect();
         }
-        let args: Vec<Cell> = args.iter().map(|part| part.build(heap)).collect();
-        let formal = heap.term(name, &args);
-        let culprit = match culprit {
-            Some(functor) => qualified_indicator(heap, atom!("system"), functor),
-            None => heap.new_var(),
-        };
-        let message = match message {
-            Some(text) => heap.atom(text),
-            None => heap.new_var(),
-        };
-        let context = heap.compound(atom!("context"), &[culprit, message]);
-        let ball = heap.compound(atom!("error"), &[formal, context]);
+        let ball = formal_term(heap, name, args, message.as_deref(), culprit);
         Error::ball(heap, ball)
     }
 
     /// The thrown term, on the heap. A halt gives `unwind(halt(Status))`.
-    pub fn into_term(self, heap: &mut Heap) -> Cell {
-        match self.settle(heap, None).into_fault() {
-            Fault::Ball(record) | Fault::Stop(record) => heap.instantiate(&record),
+    pub fn to_term(&self, heap: &mut Heap) -> Cell {
+        match self.fault() {
+            Fault::Formal { name, args, message } => formal_term(heap, name, args, message.as_deref(), None),
+            Fault::Ball(record) | Fault::Stop(record) => heap.instantiate(record),
             Fault::Halt(status) => {
-                let halt = heap.term("halt", &[Cell::int(status.into())]);
+                let halt = heap.term("halt", &[Cell::int((*status).into())]);
                 heap.term("unwind", &[halt])
             }
-            Fault::Formal { .. } => unreachable!("a settled error is a ball"),
         }
     }
+
+    pub fn into_term(self, heap: &mut Heap) -> Cell {
+        self.to_term(heap)
+    }
+}
+
+fn formal_term(
+    heap: &mut Heap,
+    name: &str,
+    args: &[Part],
+    message: Option<&str>,
+    culprit: Option<Functor>,
+) -> Cell {
+    let args: Vec<Cell> = args.iter().map(|part| part.to_term(heap)).collect();
+    let formal = heap.term(name, &args);
+    let culprit = match culprit {
+        Some(functor) => qualified_indicator(heap, atom!("system"), functor),
+        None => heap.new_var(),
+    };
+    let message = match message {
+        Some(text) => heap.atom(text),
+        None => heap.new_var(),
+    };
+    let context = heap.compound(atom!("context"), &[culprit, message]);
+    heap.compound(atom!("error"), &[formal, context])
 }
 
 fn qualified_indicator(heap: &mut Heap, module: Atom, functor: Functor) -> Cell {
@@ -182,7 +196,7 @@ fn qualified_indicator(heap: &mut Heap, module: Atom, functor: Functor) -> Cell 
 }
 
 impl Part {
-    fn build(&self, heap: &mut Heap) -> Cell {
+    pub fn to_term(&self, heap: &mut Heap) -> Cell {
         match self {
             Part::Name(text) => heap.atom(text),
             Part::Text(text) => heap.atom(text),

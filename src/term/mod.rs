@@ -20,7 +20,7 @@ mod walk;
 pub use atom::{Atom, Atoms};
 pub use block::Block;
 pub use cell::{CELL_BYTES, Cell, Functor, Tag};
-pub use collect::{Bits, Collector};
+pub use collect::{Bits, Collector, ones};
 pub use error::{Error, Fault, Part, Result};
 pub use heap::{BoxKind, HEAP_MARGIN, Heap};
 pub use list::ListEnd;

@@ -31,6 +31,14 @@ impl Record {
         &self.0
     }
 
+    /// Whether it refers back to an earlier compound, which only a cyclic or heavily shared term does.
+    pub fn may_be_cyclic(&self) -> bool {
+        self.0
+            .iter()
+            .enumerate()
+            .any(|(index, cell)| cell.is_compound() && cell.offset() <= index * CELL_BYTES)
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.0)
     }
@@ -50,6 +58,10 @@ pub struct Bag {
 impl Bag {
     pub fn bytes(&self) -> usize {
         self.cells.capacity() * CELL_BYTES
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.cells.len()
     }
 
     pub fn clear(&mut self) {

@@ -81,8 +81,24 @@ impl Heap {
     /// Calls `visit` on each dereferenced subterm, depth first, until it gives a result. A shared
     /// subterm is entered at least once, but maybe not each time it occurs.
     #[inline(always)]
-    pub fn find_subterm<R>(&self, mut term: Cell, mut visit: impl FnMut(Cell) -> Option<R>) -> Option<R> {
+    pub fn find_subterm<R>(&self, term: Cell, visit: impl FnMut(Cell) -> Option<R>) -> Option<R> {
         let mut revisits = Revisits::new(self);
+        self.walk(term, |compound| revisits.is_new(compound), visit)
+    }
+
+    /// Like [`Heap::find_subterm`], but enters every occurrence, so `visit` must end a walk that is too long.
+    #[inline(always)]
+    pub fn find_in_tree<R>(&self, term: Cell, visit: impl FnMut(Cell) -> Option<R>) -> Option<R> {
+        self.walk(term, |_| true, visit)
+    }
+
+    #[inline(always)]
+    fn walk<R>(
+        &self,
+        mut term: Cell,
+        mut enters: impl FnMut(Cell) -> bool,
+        mut visit: impl FnMut(Cell) -> Option<R>,
+    ) -> Option<R> {
         let mut waiting = SmallVec::<[(usize, usize); 16]>::new();
         let (mut next, mut remaining) = (0, 0);
         loop {
@@ -92,7 +108,7 @@ impl Heap {
             }
             if term.is_compound() {
                 let compound = self.layout(term);
-                if compound.arity() > 0 && revisits.is_new(term) {
+                if compound.arity() > 0 && enters(term) {
                     if remaining > 0 {
                         waiting.push((next, remaining));
                     }

@@ -57,6 +57,20 @@ pub enum Relation {
 }
 
 impl Relation {
+    /// Each relation, with the name that tests it by value and the one that tests it in the standard order.
+    pub const ALL: [(Relation, Atom, Atom); 6] = [
+        (Relation::Less, atom!("<"), atom!("@<")),
+        (Relation::AtMost, atom!("=<"), atom!("@=<")),
+        (Relation::Greater, atom!(">"), atom!("@>")),
+        (Relation::AtLeast, atom!(">="), atom!("@>=")),
+        (Relation::Equal, atom!("=:="), atom!("==")),
+        (Relation::Unequal, atom!("=\\="), atom!("\\==")),
+    ];
+
+    pub fn name(self) -> Atom {
+        Relation::ALL.iter().find(|entry| entry.0 == self).map_or(Atom::NIL, |entry| entry.1)
+    }
+
     #[inline(always)]
     pub fn holds(self, order: Option<Ordering>) -> bool {
         self as u8 >> order.map_or(3, |order| order as i8 + 1) & 1 == 1

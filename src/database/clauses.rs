@@ -1,0 +1,334 @@
+//! The clauses of one predicate, under the logical update view, with indexes made on demand.
+
+use std::rc::Rc;
+
+use super::index::{Index, NONE};
+use super::key::{Key, Pattern, Signature, bound_arguments};
+use crate::compile::{Code, Origin};
+use crate::term::{Bits, Cell, Heap, Map, Record, atom};
+
+/// With no more clauses than this, signatures alone find the right ones.
+const FEW: usize = 8;
+const MAX_INDEXES: usize = 12;
+/// How many clauses are looked at to judge an index.
+const SAMPLE: usize = 256;
+const ALIVE: u64 = u64::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct ClauseId(pub u32);
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum End {
+    Front,
+    Back,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Shape {
+    /// A fact whose arguments are all atoms or small integers.
+    Flat,
+    Fact,
+    /// Its term is `Head :- Body`.
+    Rule,
+}
+
+pub struct Clause {
+    pub term: Record,
+    pub shape: Shape,
+    pub origin: Option<Origin>,
+    /// A rule's own code, once it has been called from the database.
+    pub code: Option<Rc<Code>>,
+    /// The generation that added it, negated if it went to the front: so this also orders the clauses.
+    place: i64,
+    erased: u64,
+    signature: Signature,
+}
+
+impl Clause {
+    pub fn is_erased(&self) -> bool {
+        self.erased != ALIVE
+    }
+
+    /// The generation that added it, which no other clause shares.
+    pub fn birth(&self) -> u64 {
+        self.place.unsigned_abs()
+    }
+
+    /// Fresh copies of the head and the body.
+    #[inline]
+    pub fn instantiate(&self, heap: &mut Heap) -> (Cell, Cell) {
+        let term = heap.instantiate(&self.term);
+        let rule = heap.matches(term, atom!(":-")).filter(|_| self.shape == Shape::Rule);
+        rule.map_or((term, atom!("true").into()), |[head, body]| (head, body))
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of::<Clause>() + self.term.bytes() + 64
+    }
+
+    fn hash(&self, heap: &mut Heap, key: Key) -> Option<u32> {
+        heap.tentatively(|heap| {
+            let head = self.instantiate(heap).0;
+            let args = heap.as_callable(head)?.1;
+            key.hash(heap, args, &Pattern::of(heap, args, key.wanted()))
+        })
+    }
+}
+
+/// Where a call is among the clauses: on the next that may match, in each of the two chains that it follows.
+#[derive(Clone, Copy)]
+pub struct Cursor {
+    generation: u64,
+    index: usize,
+    chains: [u32; 2],
+}
+
+impl Cursor {
+    /// How many cells a choice point needs for it.
+    pub const CELLS: usize = 3;
+
+    pub fn is_done(&self) -> bool {
+        self.chains == [NONE; 2]
+    }
+
+    pub fn to_cells(self) -> [Cell; Cursor::CELLS] {
+        [self.generation as i64, (self.index as i64) << 32 | i64::from(self.chains[0]), self.chains[1].into()]
+            .map(Cell::int)
+    }
+
+    pub fn from_cells(cells: [Cell; Cursor::CELLS]) -> Cursor {
+        let [generation, first, second] = cells.map(|cell| cell.bits() >> 3);
+        Cursor { generation, index: (first >> 32) as usize, chains: [first as u32, second as u32] }
+    }
+}
+
+#[derive(Default)]
+pub struct Clauses {
+    slots: Vec<Option<Clause>>,
+    free: Vec<u32>,
+    /// The first has no key, and so keeps the order.
+    indexes: Vec<Index>,
+    /// The index chosen for each pair of bound and ground arguments, until the count doubles.
+    choices: Vec<([u8; 2], usize)>,
+    count_at_choice: usize,
+    count: usize,
+    /// The arguments that some head has bound.
+    keyed: u8,
+    /// Erased clauses that a cursor may still reach.
+    lingering: Vec<u32>,
+    /// Whether a choice point may hold a cursor.
+    pub may_have_cursors: bool,
+    /// How many lingering clauses make it worth looking for cursors again.
+    pub patience: usize,
+}
+
+impl Clauses {
+    /// How many clauses are not erased.
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    pub fn lingering(&self) -> usize {
+        self.lingering.len()
+    }
+
+    /// The clause, unless it has been freed.
+    pub fn get(&self, id: ClauseId) -> Option<&Clause> {
+        self.slots.get(id.0 as usize)?.as_ref()
+    }
+
+    /// The clauses that are not erased, in order.
+    pub fn iter(&self) -> impl Iterator<Item = (ClauseId, &Clause)> {
+        let link = |id: u32| (id != NONE).then_some(id);
+        let first = self.indexes.first().and_then(|order| link(order.first_unhashed()));
+        let ids = std::iter::successors(first, move |&id| link(self.indexes[0].next(id)));
+        ids.map(|id| (ClauseId(id), &self[ClauseId(id)])).filter(|(_, clause)| !clause.is_erased())
+    }
+
+    /// Adds the clause `term`, whose head has the arguments `args`.
+    pub fn add(
+        &mut self,
+        heap: &Heap,
+        args: &[Cell],
+        (term, shape, origin): (Record, Shape, Option<Origin>),
+        end: End,
+        generation: u64,
+    ) -> ClauseId {
+        let place = if end == End::Front { -(generation as i64) } else { generation as i64 };
+        let signature = Signature::of(heap, args);
+        let clause = Some(Clause { term, shape, origin, code: None, place, erased: ALIVE, signature });
+        let id = self.free.pop().unwrap_or(self.slots.len() as u32);
+        match self.slots.get_mut(id as usize) {
+            Some(slot) => *slot = clause,
+            None => self.slots.push(clause),
+        }
+        if self.indexes.is_empty() {
+            self.indexes.push(Index::new(Key::None));
+        }
+        let pattern =
+            Pattern::of(heap, args, self.indexes.iter().fold(0, |mask, index| mask | index.key.wanted()));
+        for index in &mut self.indexes {
+            index.insert(id, index.key.hash(heap, args, &pattern), end);
+        }
+        self.keyed |= bound_arguments(heap, args);
+        self.count += 1;
+        ClauseId(id)
+    }
+
+    /// Hides a clause from later calls. [`Clauses::purge`] frees it.
+    pub fn erase(&mut self, id: ClauseId, generation: u64) {
+        self[id].erased = generation;
+        self.count -= 1;
+        self.lingering.push(id.0);
+        // Cursors only go forward, so the front of a chain can go at once: a queue stays fast.
+        for index in &mut self.indexes {
+            let mut front = id.0;
+            while index.is_first(front) && self.slots[front as usize].as_ref().is_some_and(Clause::is_erased)
+            {
+                index.detach(front);
+                front = index.next(front);
+            }
+        }
+    }
+
+    /// Hands over the erased clauses, once no cursor is left.
+    pub fn purge(&mut self, mut dispose: impl FnMut(Clause)) {
+        for id in self.lingering.drain(..) {
+            self.indexes.iter_mut().for_each(|index| index.detach(id));
+            self.slots[id as usize].take().into_iter().for_each(&mut dispose);
+            self.free.push(id);
+        }
+        if self.count == 0 && self.slots.len() > FEW {
+            *self = Clauses::default();
+        }
+    }
+
+    /// Starts a call with these arguments.
+    #[inline]
+    pub fn select(
+        &mut self,
+        heap: &mut Heap,
+        args: &[Cell],
+        signature: Signature,
+        generation: u64,
+    ) -> Cursor {
+        let mut cursor = Cursor { generation, index: 0, chains: [NONE; 2] };
+        if self.count > FEW {
+            let pattern = Pattern::of(heap, args, self.keyed);
+            let chosen = self.index_for(heap, args, &pattern);
+            if let Some(hash) = self.indexes[chosen].key.hash(heap, args, &pattern) {
+                cursor.index = chosen;
+                cursor.chains[0] = self.indexes[chosen].first_hashed(hash);
+            }
+        }
+        cursor.chains[1] = self.indexes.get(cursor.index).map_or(NONE, Index::first_unhashed);
+        cursor.chains = cursor.chains.map(|start| self.first_match(&cursor, start, signature));
+        cursor
+    }
+
+    /// Gives the next clause, and moves on to the one after it.
+    #[inline]
+    pub fn advance(&self, cursor: &mut Cursor, signature: Signature) -> Option<ClauseId> {
+        let chain = match cursor.chains {
+            [NONE, NONE] => return None,
+            [_, NONE] => 0,
+            [NONE, _] => 1,
+            [a, b] => usize::from(self[ClauseId(b)].place < self[ClauseId(a)].place),
+        };
+        let id = cursor.chains[chain];
+        cursor.chains[chain] = self.first_match(cursor, self.indexes[cursor.index].next(id), signature);
+        Some(ClauseId(id))
+    }
+
+    #[inline]
+    fn first_match(&self, cursor: &Cursor, mut id: u32, signature: Signature) -> u32 {
+        while let Some(clause) = self.get(ClauseId(id)) {
+            if clause.place > cursor.generation as i64 {
+                // This one and the rest of the chain came after the call.
+                break;
+            }
+            if clause.signature.may_match(signature) && cursor.generation < clause.erased {
+                return id;
+            }
+            id = self.indexes[cursor.index].next(id);
+        }
+        NONE
+    }
+
+    #[inline]
+    fn index_for(&mut self, heap: &mut Heap, args: &[Cell], pattern: &Pattern) -> usize {
+        if self.count > 2 * self.count_at_choice {
+            self.count_at_choice = self.count;
+            self.choices.clear();
+        }
+        let mode = [pattern.bound, pattern.ground];
+        self.choices.iter().find(|choice| choice.0 == mode).map(|choice| choice.1).unwrap_or_else(|| {
+            let index = self.choose_index(heap, Key::candidates(heap, args, pattern));
+            self.choices.push((mode, index));
+            index
+        })
+    }
+
+    /// Picks, and builds if need be, the first key that is nearly as good as the best.
+    #[cold]
+    fn choose_index(&mut self, heap: &mut Heap, mut keys: Vec<Key>) -> usize {
+        let existing = |key: &Key| self.indexes.iter().position(|index| index.key == *key);
+        keys.insert(0, Key::None);
+        keys.retain(|key| self.indexes.len() < MAX_INDEXES || existing(key).is_some());
+        keys.sort_by_key(|key| existing(key).is_none());
+        let costs: Vec<f64> = keys.iter().map(|&key| self.expected_tries(heap, key)).collect();
+        let best = costs.iter().copied().fold(f64::INFINITY, f64::min);
+        let key = keys[costs.iter().position(|&cost| cost <= best * 1.5).unwrap_or(0)];
+        existing(&key).unwrap_or_else(|| {
+            let mut index = Index::new(key);
+            self.iter().for_each(|(id, clause)| index.insert(id.0, clause.hash(heap, key), End::Back));
+            self.indexes.push(index);
+            self.indexes.len() - 1
+        })
+    }
+
+    /// How many clauses a call would have to look at, judged from a sample.
+    fn expected_tries(&self, heap: &mut Heap, key: Key) -> f64 {
+        // A large prime stride does not fall in step with tables filled by nested loops.
+        let stride = if self.slots.len() > SAMPLE { 1_000_000_007 } else { 1 };
+        let places =
+            (0..self.slots.len().min(SAMPLE) as u64).map(|step| step * stride % self.slots.len() as u64);
+        let (mut counts, mut sampled, mut pairs) = (Map::<u32, usize>::new(), 0, 0);
+        for clause in places.filter_map(|place| self.get(ClauseId(place as u32))) {
+            sampled += 1;
+            if let Some(hash) = clause.hash(heap, key) {
+                let alike = counts.entry(hash).or_default();
+                pairs += 2 * *alike;
+                *alike += 1;
+            }
+        }
+        let unhashed = sampled - counts.values().sum::<usize>();
+        let sampled = sampled.max(2) as f64;
+        1.0 + self.count as f64 * (unhashed as f64 + pairs as f64 / (sampled - 1.0)) / sampled
+    }
+
+    pub fn mark_atoms(&self, marks: &mut Bits) {
+        self.slots.iter().flatten().for_each(|clause| clause.term.mark_atoms(marks));
+    }
+
+    /// Takes away the code of every rule.
+    pub fn take_code(&mut self) -> impl Iterator<Item = Rc<Code>> {
+        self.slots.iter_mut().flatten().filter_map(|clause| clause.code.take())
+    }
+}
+
+impl std::ops::Index<ClauseId> for Clauses {
+    type Output = Clause;
+
+    #[inline]
+    fn index(&self, id: ClauseId) -> &Clause {
+        self.get(id).expect("a clause that is not freed")
+    }
+}
+
+impl std::ops::IndexMut<ClauseId> for Clauses {
+    #[inline]
+    fn index_mut(&mut self, id: ClauseId) -> &mut Clause {
+        self.slots[id.0 as usize].as_mut().expect("a clause that is not freed")
+    }
+}

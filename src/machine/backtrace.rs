@@ -1,0 +1,45 @@
+//! Tells which clauses are running.
+
+use super::Machine;
+use super::routine::code_of;
+use super::stack::{CONTINUATION, FRAME, RESUME};
+use crate::compile::{Kind, Op, Origin, PredId};
+
+/// A point in a running clause.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub struct Place {
+    pub predicate: PredId,
+    /// Where the clause was read, unless it was asserted.
+    pub origin: Option<Origin>,
+    /// The predicate that it is calling there.
+    pub callee: Option<PredId>,
+}
+
+/// The predicate that an op calls, or that a return site waits for.
+fn callee(op: &Op) -> Option<PredId> {
+    let call = if op.as_site().is_some() { super::Address::before(op).op() } else { op };
+    if let Kind::Call(predicate) | Kind::Execute(predicate) = call.kind { Some(predicate) } else { None }
+}
+
+pub(super) fn place_of(op: &Op) -> Option<Place> {
+    let code = code_of(op);
+    Some(Place { predicate: code.owner?, origin: code.origin_of(op), callee: callee(op) })
+}
+
+impl Machine {
+    /// The clauses that wait for a call to return, innermost first. A last call leaves no trace. Only a
+    /// poll hook or a callback builtin may ask.
+    pub fn backtrace(&self) -> impl Iterator<Item = Place> {
+        self.frames().filter_map(|(_, op)| place_of(op))
+    }
+
+    /// The predicates whose clauses left the newest choice points, each with whether a call that is still
+    /// running has taken over the continuation of the one that left it.
+    pub fn choice_owners(&self) -> impl Iterator<Item = (Option<PredId>, bool)> {
+        let mut newer = None;
+        self.choices().map(move |choice| {
+            let caller = (choice.below(FRAME), choice.word(CONTINUATION));
+            (code_of(choice.op(RESUME)).owner, newer.replace(caller) == Some(caller))
+        })
+    }
+}

@@ -1,0 +1,227 @@
+//! The interpreter's loop.
+
+use std::ops::ControlFlow;
+
+use super::stack::{Entry, SLOTS};
+use super::{Address, Level, Machine};
+use crate::compile::{Kind, Op, Role, Seen, Site, Switch, Types};
+use crate::term::{Cell, Result};
+
+impl Machine {
+    /// Runs until a routine stops the query, or an error leaves it.
+    pub(super) fn run(&mut self, start: Address) -> Result<bool> {
+        let mut op = start.op();
+        macro_rules! go {
+            ($address:expr) => {{
+                op = $address.op();
+                continue;
+            }};
+        }
+        macro_rules! check {
+            ($result:expr) => {
+                match $result {
+                    Ok(value) => value,
+                    Err(error) => go!(self.throw(error, op.has_frame, op)?),
+                }
+            };
+        }
+        macro_rules! test {
+            ($holds:expr) => {
+                if !$holds {
+                    go!(self.on_failure(op))
+                }
+            };
+        }
+        // Entering a site is written out at each jump, which spares a dispatch and predicts better.
+        macro_rules! enter {
+            ($address:expr) => {{
+                let address: Address = $address;
+                match address.op().as_site() {
+                    Some(site) => go!(self.pass_site(address.op(), site)?),
+                    None => go!(address),
+                }
+            }};
+        }
+        loop {
+            op.reached.set(true);
+            match &op.kind {
+                Kind::Site(site) => go!(self.pass_site(op, site)?),
+                Kind::Move => self.set_reg(op.dst, self.read(&op.a)),
+                Kind::NewVar => {
+                    let var = self.heap.new_var();
+                    self.set_reg(op.dst, var);
+                }
+                Kind::Build(functor) => {
+                    let term = self.build(*functor, &op.items);
+                    self.set_reg(op.dst, term);
+                }
+                Kind::Literal(record) => {
+                    let term = self.heap.instantiate(record);
+                    self.set_reg(op.dst, term);
+                }
+                Kind::Qualify(module) => {
+                    let term = self.qualify(*module, self.read(&op.a));
+                    self.set_reg(op.dst, term);
+                }
+                Kind::Match(functor) => test!(self.match_compound(op, *functor)),
+                Kind::MatchConst => test!(self.match_constant(op)),
+                Kind::Unify => test!(self.unify_operands(op)),
+                Kind::Test(types) => test!(types.meets(Types::of(&self.heap, self.value(&op.a)))),
+                Kind::Compare(relation) => test!(check!(self.compare_values(op, *relation))),
+                Kind::Order(relation) => test!(self.compare_terms(op, *relation)),
+                Kind::Unary(function) => check!(self.apply_unary(op, *function)),
+                Kind::Binary(function) => check!(self.apply_binary(op, *function)),
+                Kind::Builtin(id) => {
+                    for (index, item) in op.items.iter().enumerate() {
+                        self.args[index] = self.value(item);
+                    }
+                    test!(check!(self.run_inline(*id, op)));
+                }
+                Kind::Switch(switch) => {
+                    let term = self.value(&op.a);
+                    self.set_register_at(op.a, term);
+                    op.note(if term.is_var() { Seen::UNBOUND } else { Seen::BOUND });
+                    match switch.target(Switch::key(&self.heap, term)) {
+                        0 => go!(self.backtrack()),
+                        target => go!(Address::after(op, target)),
+                    }
+                }
+                Kind::Jump | Kind::Fail => go!(self.on_failure(op)),
+                Kind::Mark => self.set_mark(op),
+                Kind::Undo => match self.mark_of(op) {
+                    Some(mark) => {
+                        self.heap.undo_to(mark);
+                        go!(Address::after(op, op.target))
+                    }
+                    None => go!(self.backtrack()),
+                },
+                Kind::Commit => {
+                    if self.mark_of(op).is_none() {
+                        check!(self.cut(Level::from_cell(self.read(&op.b)), op));
+                    }
+                }
+                Kind::Try => self.push_delayed_choice(op),
+                Kind::Wake => {
+                    if self.heap.has_woken() {
+                        go!(self.wake(op)?)
+                    }
+                }
+                Kind::Level => self.set_reg(op.dst, self.level().to_cell()),
+                Kind::Cut => check!(self.cut(Level::from_cell(self.read(&op.a)), op)),
+                Kind::SoftCut => self.disable_choice(Level::from_cell(self.read(&op.a))),
+                Kind::Save(slots) => {
+                    if !op.has_frame {
+                        self.push_frame(usize::from(*slots));
+                    }
+                    let first_slot = Entry(self.frame).at(SLOTS);
+                    for [slot, value] in op.items.as_chunks().0 {
+                        Entry(first_slot.wrapping_byte_sub(slot.0.offset())).set_cell(0, self.read(value));
+                    }
+                }
+                Kind::Call(predicate) => {
+                    self.set_arguments(op);
+                    self.continuation = Address::after(op, 1).0;
+                    match self.links.call_entry(*predicate) {
+                        Some(entry) => enter!(entry),
+                        None => go!(self.link_or_throw(*predicate, op)?),
+                    }
+                }
+                Kind::Execute(predicate) => {
+                    self.set_arguments(op);
+                    if op.has_frame {
+                        self.pop_frame();
+                    }
+                    match self.links.tail_entry(*predicate) {
+                        Some(entry) => enter!(entry),
+                        None => go!(self.link_or_throw(*predicate, op)?),
+                    }
+                }
+                Kind::Proceed => {
+                    if self.heap.has_woken() {
+                        go!(self.wake(op)?)
+                    }
+                    if op.has_frame {
+                        self.pop_frame();
+                    }
+                    enter!(Address(self.continuation))
+                }
+                Kind::Routine(id) => match check!(self.run_routine(*id, op)) {
+                    ControlFlow::Continue(next) => go!(next),
+                    ControlFlow::Break(succeeded) => return Ok(succeeded),
+                },
+                Kind::Header(_) | Kind::Label(_) | Kind::Clause(_) => unreachable!("not an instruction"),
+            }
+            op = Address::after(op, 1).op();
+        }
+    }
+
+    #[inline(always)]
+    fn on_failure(&self, op: &Op) -> Address {
+        if op.target == 0 { self.backtrack() } else { Address::after(op, op.target) }
+    }
+
+    #[inline(always)]
+    fn set_arguments(&mut self, op: &Op) {
+        for (reg, item) in (0..).zip(&op.items) {
+            self.set_reg(reg, self.read(item));
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn value(&self, operand: &crate::compile::Operand) -> Cell {
+        self.heap.deref(self.read(operand))
+    }
+
+    #[inline(always)]
+    fn pass_site(&mut self, op: &Op, site: &Site) -> Result<Address> {
+        let heat = site.heat.get().wrapping_add(1);
+        site.heat.set(heat);
+        if site.native.get() != 0 || heat & self.meter.heat_mask == 0 {
+            return self.pass_hot_site(op, site);
+        }
+        self.interpret_site(op)
+    }
+
+    #[inline(always)]
+    fn interpret_site(&mut self, op: &Op) -> Result<Address> {
+        if op.role == Role::Retry {
+            self.restore_choice(op);
+        }
+        self.fuel -= i64::from(op.role != Role::Return);
+        if self.fuel < 0 || self.heap.top() > self.signal.heap_limit() || self.heap.has_woken() {
+            return self.poll_at(op);
+        }
+        Ok(Address::after(op, 1))
+    }
+
+    #[inline(never)]
+    fn pass_hot_site(&mut self, op: &Op, site: &Site) -> Result<Address> {
+        if self.native_is_stale {
+            self.drop_native_code();
+        }
+        if let Some(compile) =
+            self.hooks.compile_native.filter(|_| site.native.get() == 0 && self.settings.jit)
+        {
+            compile(self, op);
+        }
+        let Some(enter) = self.native_entry.filter(|_| site.native.get() != 0 && !self.heap.has_woken())
+        else {
+            return self.interpret_site(op);
+        };
+        // SAFETY: the site's code was compiled for this machine, and nothing that it relies on has changed.
+        let exit = Address(unsafe { enter(self, site.native.get()) });
+        if let Some(error) = self.raised.take() {
+            return self.throw(error, exit.op().has_frame, exit.op());
+        }
+        match exit.op().as_site() {
+            // Native code leaves at its own site only when that needs a poll, or more room.
+            Some(site) if site.native.get() != 0 => {
+                if self.frame.max(self.choice) > self.stack_room {
+                    self.grow_stack(0);
+                }
+                self.interpret_site(exit.op())
+            }
+            _ => Ok(exit),
+        }
+    }
+}

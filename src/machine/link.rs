@@ -1,0 +1,303 @@
+//! Gives each predicate its code at its first call, and drops the code that a change makes wrong.
+
+use std::rc::Rc;
+
+use super::{Address, Machine, Run, lookup};
+use crate::compile::{
+    Code, Entry, Inline, Kind, Linker, Op, Operand, PredId, Procedure, Role, Source, assemble, compile,
+};
+use crate::database::{Database, Definition, Shape, is_reserved};
+use crate::term::{Atom, Cell, Error, Functor, Heap, Part, Result, Set, atom};
+
+/// A static predicate with more clauses than this is searched through its indexes, like a dynamic one.
+const MAX_COMPILED_CLAUSES: usize = 48;
+
+/// Where a predicate is entered, or null if it has no code.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub(crate) struct Link {
+    pub call: *const Op,
+    /// For a last call.
+    pub tail: *const Op,
+}
+
+const UNLINKED: Link = Link { call: std::ptr::null(), tail: std::ptr::null() };
+
+/// A predicate that has code.
+struct Linked {
+    predicate: PredId,
+    /// The predicate whose definition it runs.
+    target: PredId,
+    /// Its own code. With none, it shares the target's.
+    code: Vec<Rc<Code>>,
+}
+
+#[repr(C)]
+pub(crate) struct Links {
+    /// The start of `table`, for native code.
+    base: *const Link,
+    table: Vec<Link>,
+    linked: Vec<Linked>,
+    /// Names that some code has resolved or inlined.
+    resolved: Set<Functor>,
+    /// The predicates that have rules with code of their own.
+    with_rule_code: Set<PredId>,
+}
+
+impl Default for Links {
+    fn default() -> Links {
+        Links {
+            base: std::ptr::null(),
+            table: Vec::new(),
+            linked: Vec::new(),
+            resolved: Set::new(),
+            with_rule_code: Set::new(),
+        }
+    }
+}
+
+impl Links {
+    pub(super) fn add(&mut self) {
+        self.table.push(UNLINKED);
+        self.base = self.table.as_ptr();
+    }
+
+    #[inline(always)]
+    pub(crate) fn call_entry(&self, predicate: PredId) -> Option<Address> {
+        Some(Address(self.table[predicate.0 as usize].call)).filter(|entry| !entry.0.is_null())
+    }
+
+    #[inline(always)]
+    pub(crate) fn tail_entry(&self, predicate: PredId) -> Option<Address> {
+        Some(Address(self.table[predicate.0 as usize].tail)).filter(|entry| !entry.0.is_null())
+    }
+}
+
+/// The machine without its heap, as the compiler sees it.
+struct Resolver<'a> {
+    db: &'a mut Database,
+    links: &'a mut Links,
+    builtins: &'a [super::Builtin],
+    /// The builtins that no program can override.
+    reserved: &'a [bool],
+    new_names: Vec<Atom>,
+}
+
+impl Linker for Resolver<'_> {
+    fn predicate(&mut self, module: Atom, functor: Functor) -> PredId {
+        self.db.find(module, functor).unwrap_or_else(|| {
+            self.new_names.extend([module, functor.name()]);
+            self.links.add();
+            self.db.insert(module, functor)
+        })
+    }
+
+    fn inline_builtin(&mut self, module: Atom, functor: Functor) -> Option<Inline> {
+        let Definition::Builtin(id) = self.db[self.db.resolve(module, functor)?].definition else {
+            return None;
+        };
+        let builtin =
+            self.builtins.get(id.0 as usize).filter(|builtin| matches!(builtin.run, Run::Det(_)))?;
+        self.links.resolved.insert(functor);
+        let can_be_overridden = !self.db.is_library(module) && !self.reserved[id.0 as usize];
+        Some(Inline { id, is_pure: builtin.is_pure, can_be_overridden })
+    }
+
+    fn is_overridden(&mut self, module: Atom, functor: Functor) -> bool {
+        self.links.resolved.insert(functor);
+        self.db.resolve(module, functor).is_some_and(|found| self.db[found].module != atom!("system"))
+    }
+}
+
+fn qualifying(module: Atom, arguments: &[u16]) -> Vec<Op> {
+    let qualify =
+        |&reg: &u16| Op::new(Kind::Qualify(module)).on(Operand::reg(reg), Operand::NONE).setting(reg);
+    arguments.iter().map(qualify).collect()
+}
+
+fn source(heap: &mut Heap, clause: &crate::database::Clause) -> Source {
+    let (head, body) = clause.instantiate(heap);
+    Source {
+        head: heap.as_callable(head).map_or(Vec::new(), |(_, args)| args.to_vec()),
+        body,
+        origin: clause.origin,
+    }
+}
+
+impl Machine {
+    pub(super) fn compile(&mut self, procedure: Procedure<'_>) -> Result<Rc<Code>> {
+        let is_core = |builtin: &super::Builtin| {
+            is_reserved(self.heap.atoms.text(builtin.functor.name()), builtin.functor.arity())
+        };
+        self.reserved.extend(self.builtins[self.reserved.len()..].iter().map(is_core));
+        let Machine { db, links, builtins, reserved, .. } = self;
+        let mut resolver = Resolver { db, links, builtins, reserved, new_names: Vec::new() };
+        let code = compile(&mut self.heap, &mut resolver, procedure);
+        resolver.new_names.into_iter().for_each(|name| _ = self.heap.atoms.pin(name));
+        code
+    }
+
+    /// Compiles some of a predicate's clauses.
+    pub(super) fn compile_clauses(
+        &mut self,
+        id: PredId,
+        clauses: &[crate::database::ClauseId],
+        entry: Entry,
+    ) -> Result<Rc<Code>> {
+        let (mark, predicate) = (self.heap.mark(), &self.db[id]);
+        let clauses: Vec<Source> =
+            clauses.iter().map(|&clause| source(&mut self.heap, &predicate.clauses[clause])).collect();
+        let (module, arity) = (predicate.module, predicate.functor.arity());
+        let prologue =
+            if entry == Entry::Call { qualifying(module, &predicate.meta_arguments) } else { Vec::new() };
+        if entry == Entry::Clause {
+            self.links.with_rule_code.insert(id);
+        }
+        let code =
+            self.compile(Procedure { owner: Some(id), module, arity, entry, prologue, clauses: &clauses });
+        self.heap.undo_to(mark);
+        code
+    }
+
+    /// The definition that a call from the module reaches, after autoloading if need be. That may run
+    /// Prolog, so only the host or a callback builtin may ask.
+    pub fn resolve_or_autoload(&mut self, module: Atom, functor: Functor) -> Result<Option<PredId>> {
+        if let (None, Some(autoload)) = (self.db.resolve(module, functor), self.hooks.autoload) {
+            self.heap.atoms.pin(functor.name());
+            autoload(self, module, functor)?;
+        }
+        Ok(self.db.resolve(module, functor))
+    }
+
+    /// Links a predicate that `op` is calling, and gives where to go on.
+    #[cold]
+    pub(super) fn link_or_throw(&mut self, predicate: PredId, op: &Op) -> Result<Address> {
+        // Autoloading may retire and collect the caller's code.
+        let _caller = super::routine::code_of(op);
+        self.link(predicate).or_else(|error| self.throw(error, false, op))
+    }
+
+    /// Links a predicate whose arguments are in the registers, and gives its entry.
+    #[cold]
+    pub(super) fn link(&mut self, id: PredId) -> Result<Address> {
+        let (module, functor) = (self.db[id].module, self.db[id].functor);
+        let args = self.regs(functor.arity()).to_vec();
+        let call = self.heap.compound(functor.name(), &args);
+        let call = self.root(call);
+        let target = self.resolve_or_autoload(module, functor);
+        let call = self.release(call);
+        self.load_arguments(call, &[]);
+        let Some(target) = target? else {
+            self.heap.note_effect();
+            if self.settings.unknown_fails {
+                return Ok(self.backtrack());
+            }
+            return Err(Error::existence("procedure", Part::Procedure(module, functor)));
+        };
+        self.link_to(id, target)?;
+        Ok(Address(self.links.table[id.0 as usize].tail))
+    }
+
+    fn link_to(&mut self, id: PredId, target: PredId) -> Result<()> {
+        if self.links.tail_entry(id).is_some() {
+            return Ok(());
+        }
+        let (module, functor) = (self.db[id].module, self.db[id].functor);
+        let code = match self.db[target].definition {
+            Definition::Builtin(builtin) => match self.builtins[builtin.0 as usize].run {
+                Run::Code(make) => {
+                    [false, true].map(|is_last| make(self, module, functor.arity(), is_last)).into()
+                }
+                Run::Inline => vec![self.compile_shape(&[module.into(), functor.header()])?],
+                _ => vec![self.builtin_code(builtin, module, id)],
+            },
+            _ if id == target => vec![self.predicate_code(id)?],
+            _ => {
+                self.link_to(target, target)?;
+                let mut ops = qualifying(module, &self.db[target].meta_arguments);
+                let needs_code = !ops.is_empty();
+                ops.insert(0, Op::site(Role::Entry, functor.arity()));
+                ops.push(Op::new(Kind::Execute(target)).using(functor.arity()));
+                needs_code.then(|| assemble(ops, None)).into_iter().collect()
+            }
+        };
+        self.links.table[id.0 as usize] = match (code.first(), code.last()) {
+            (Some(call), Some(tail)) => Link { call: call.entry(), tail: tail.entry() },
+            _ => self.links.table[target.0 as usize],
+        };
+        if id != target {
+            self.links.resolved.insert(functor);
+        }
+        self.links.linked.push(Linked { predicate: id, target, code });
+        Ok(())
+    }
+
+    fn predicate_code(&mut self, id: PredId) -> Result<Rc<Code>> {
+        let predicate = &self.db[id];
+        let is_table = || predicate.clauses.iter().all(|(_, clause)| clause.shape != Shape::Rule);
+        let most = if predicate.clauses.count() > MAX_COMPILED_CLAUSES && !is_table() { 4 } else { 1 }
+            * MAX_COMPILED_CLAUSES;
+        if predicate.definition == Definition::Dynamic || predicate.clauses.count() > most {
+            let prologue = qualifying(predicate.module, &predicate.meta_arguments);
+            return Ok(lookup::call_code(self, id, prologue));
+        }
+        let clauses: Vec<_> = predicate.clauses.iter().map(|(clause, _)| clause).collect();
+        self.compile_clauses(id, &clauses, Entry::Call)
+    }
+
+    /// Drops the code of a predicate whose clauses changed.
+    pub(super) fn unlink(&mut self, id: PredId) {
+        if self.links.tail_entry(id).is_some() {
+            self.unlink_where(|linked| linked.target == id || linked.predicate == id);
+        }
+    }
+
+    /// Drops all code that may have taken this name to mean something else.
+    pub(super) fn forget_meaning(&mut self, id: PredId) {
+        if !self.links.resolved.contains(&self.db[id].functor) {
+            return self.unlink(id);
+        }
+        self.unlink_all();
+    }
+
+    /// Drops all code, as when a module's parent changes.
+    pub fn unlink_all(&mut self) {
+        self.unlink_where(|_| true);
+        self.links.resolved.clear();
+        self.retired.extend(self.goal_code.drain().map(|(_, code)| code));
+        for id in self.links.with_rule_code.drain() {
+            self.retired.extend(self.db[id].clauses.take_code());
+        }
+    }
+
+    fn unlink_where(&mut self, is_stale: impl Fn(&Linked) -> bool) {
+        for linked in self.links.linked.extract_if(.., |linked| is_stale(linked)) {
+            self.links.table[linked.predicate.0 as usize] = UNLINKED;
+            self.retired.extend(linked.code);
+        }
+        self.program_version += 1;
+        self.native_is_stale = true;
+        self.signal.request_poll();
+    }
+
+    /// Frees all native code. None may be running.
+    pub fn drop_native_code(&mut self) {
+        self.native_is_stale = false;
+        if let Some(drop_native) = self.hooks.drop_native {
+            drop_native(self);
+        }
+    }
+
+    /// Puts the arguments of a goal in the registers, followed by `extra`.
+    #[inline]
+    pub(super) fn load_arguments(&mut self, goal: Cell, extra: &[Cell]) {
+        let compound = self.heap.as_compound(goal);
+        let own = compound.map_or(0, |compound| compound.arity());
+        for (compound, index) in
+            compound.into_iter().flat_map(|compound| (0..own).map(move |index| (compound, index)))
+        {
+            self.set_reg(index as u16, self.heap.get(compound.offset_of(index)));
+        }
+        (own as u16..).zip(extra).for_each(|(reg, &arg)| self.set_reg(reg, arg));
+    }
+}

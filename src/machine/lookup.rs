@@ -1,0 +1,238 @@
+//! Going through the clauses in the database: to call them, to inspect them or to retract them.
+//!
+//! A choice point holds the call's arguments, then a [`Cursor`], then the predicate.
+
+use std::rc::Rc;
+
+use super::stack::{RESUME, SAVED};
+use super::{Address, Arg, Goal, Machine, Next};
+use crate::compile::{Code, Entry, Kind, Op, Operand, PredId, Reg, Role, assemble};
+use crate::database::{ClauseId, Cursor, Definition, Shape, Signature};
+use crate::term::{Atom, Cell, Error, Part, Result, atom};
+
+/// In `a`, marks the retry site of a cursor.
+const CURSOR: Operand = Operand(Cell::atom(atom!("call")));
+
+/// The bit of [`Machine::reads`] that stands for a predicate.
+pub fn read_bit(predicate: PredId) -> usize {
+    predicate.0 as usize % 64
+}
+
+/// The code for a search that starts with `first`, goes on with `next`, and keeps `arity` arguments.
+fn search_code(first: Vec<Op>, next: Op, arity: usize, owner: Option<PredId>) -> Rc<Code> {
+    let mut ops = first;
+    // The routine itself sets the cursor's registers; this tells the compiler that they are set.
+    let cursor = (arity..=arity + Cursor::CELLS).map(|reg| crate::compile::Place::Fresh(reg as Reg).into());
+    let start = ops.pop().expect("a routine").to(1);
+    let items: Vec<Operand> = start.items.iter().copied().chain(cursor).collect();
+    ops.extend([start.with(items), Op::new(Kind::Proceed), Op::new(Kind::Label(1))]);
+    // With its choice point popped, nothing tells an erasure that this cursor is open: no poll here.
+    ops.push(Op::site(Role::Retry, 0).on(CURSOR, super::poll::UNPOLLED));
+    ops.extend([next.using(arity + Cursor::CELLS + 1), Op::new(Kind::Proceed)]);
+    assemble(ops, owner)
+}
+
+impl Machine {
+    #[inline(always)]
+    fn note_read(&mut self, id: PredId) {
+        self.reads |= u64::from(self.db[id].definition == Definition::Dynamic) << read_bit(id);
+    }
+
+    #[inline(always)]
+    fn saved_cursor(&self, arity: usize) -> (PredId, Cursor) {
+        let saved = &self.regs(arity + Cursor::CELLS + 1)[arity..];
+        (
+            PredId((saved[Cursor::CELLS].bits() >> 3) as u32),
+            Cursor::from_cells([saved[0], saved[1], saved[2]]),
+        )
+    }
+
+    /// Takes the next clause, and leaves a choice point at `retry` if another may match.
+    #[inline(always)]
+    fn next_clause(
+        &mut self,
+        id: PredId,
+        mut cursor: Cursor,
+        signature: Signature,
+        retry: &Op,
+    ) -> Option<ClauseId> {
+        let clauses = &mut self.db[id].clauses;
+        let clause = clauses.advance(&mut cursor, signature)?;
+        if !cursor.is_done() {
+            clauses.may_have_cursors = true;
+            let first = (retry.items.len() - Cursor::CELLS - 1) as Reg;
+            let saved = cursor.to_cells().into_iter().chain([Cell::int(id.0.into())]);
+            (first..).zip(saved).for_each(|(reg, cell)| self.set_reg(reg, cell));
+            self.push_choice(retry, self.heap.mark());
+        }
+        Some(clause)
+    }
+
+    /// Whether a choice point holds a cursor over the predicate, and how many were looked at to tell.
+    pub(super) fn has_cursor(&self, id: PredId) -> (bool, usize) {
+        let mut seen = 0;
+        let found = self.choices().inspect(|_| seen += 1).any(|choice| {
+            let site = choice.op(RESUME);
+            site.a == CURSOR && choice.cell(SAVED + site.items.len() - 1) == Cell::int(id.0.into())
+        });
+        (found, seen)
+    }
+
+    #[inline(always)]
+    fn run_next_clause(
+        &mut self,
+        id: PredId,
+        cursor: Cursor,
+        signature: Signature,
+        retry: &Op,
+    ) -> Result<Next> {
+        let (level, arity) = (self.level(), retry.items.len() - Cursor::CELLS - 1);
+        let Some(clause_id) = self.next_clause(id, cursor, signature, retry) else { return Ok(Next::Fail) };
+        let clause = &self.db[id].clauses[clause_id];
+        // SAFETY: the arguments are set, and unifying does not touch the registers.
+        let args = unsafe { std::slice::from_raw_parts(self.registers.base(), arity) };
+        let heap = &mut self.heap;
+        Ok(match (clause.shape, &clause.code) {
+            (Shape::Flat, _) => {
+                let values = &clause.term.cells()[clause.term.cells().len() - arity..];
+                args.iter().zip(values).all(|(&arg, &value)| heap.unify_immediate(arg, value)).into()
+            }
+            (Shape::Fact, _) => {
+                let head = heap.instantiate(&clause.term);
+                let head = heap.layout(head);
+                (0..arity).all(|index| heap.unify(heap.get(head.offset_of(index)), args[index])).into()
+            }
+            (Shape::Rule, code) => {
+                let entry = match code {
+                    Some(code) => Address(code.entry()),
+                    None => {
+                        let code = self.compile_clauses(id, &[clause_id], Entry::Clause)?;
+                        Address(self.db[id].clauses[clause_id].code.insert(code).entry())
+                    }
+                };
+                self.set_reg(arity as Reg, level.to_cell());
+                // The rule's entry counts the same inference again.
+                self.fuel += 1;
+                Next::Jump(entry)
+            }
+        })
+    }
+}
+
+/// The code of a predicate that runs from the database.
+pub(super) fn call_code(m: &mut Machine, id: PredId, prologue: Vec<Op>) -> Rc<Code> {
+    let arity = m.db[id].functor.arity();
+    let mut first = vec![Op::site(Role::Entry, arity)];
+    first.extend(prologue);
+    first.push(m.routine(call_first).on(Operand(Cell::int(id.0.into())), Operand::NONE).using(arity));
+    search_code(first, m.routine(call_next), arity, Some(id))
+}
+
+fn call_first(m: &mut Machine, op: &Op) -> Result<Next> {
+    let (id, arity) = (PredId((op.a.0.bits() >> 3) as u32), op.items.len() - Cursor::CELLS - 1);
+    m.note_read(id);
+    // SAFETY: the arguments are set, and selecting does not touch the registers.
+    let args = unsafe { std::slice::from_raw_parts(m.registers.base(), arity) };
+    let (signature, generation) = (Signature::of(&m.heap, args), m.db.generation);
+    let cursor = m.db[id].clauses.select(&mut m.heap, args, signature, generation);
+    m.run_next_clause(id, cursor, signature, Address::after(op, op.target).op())
+}
+
+fn call_next(m: &mut Machine, op: &Op) -> Result<Next> {
+    let arity = op.items.len() - Cursor::CELLS - 1;
+    let (id, cursor) = m.saved_cursor(arity);
+    m.run_next_clause(id, cursor, Signature::of(&m.heap, m.regs(arity)), Address::before(op).op())
+}
+
+/// What a search does with the clauses that it finds. Its registers are a head, a body and a reference.
+const INSPECT: bool = false;
+const RETRACT: bool = true;
+
+/// `clause/2` and `clause/3`.
+pub fn clause(m: &mut Machine, module: Atom, arity: usize, _: bool) -> Rc<Code> {
+    inspection_code::<INSPECT>(m, module, arity)
+}
+
+/// `retract/1`.
+pub fn retract(m: &mut Machine, module: Atom, arity: usize, _: bool) -> Rc<Code> {
+    inspection_code::<RETRACT>(m, module, arity)
+}
+
+fn inspection_code<const RETRACTS: bool>(m: &mut Machine, module: Atom, arity: usize) -> Rc<Code> {
+    let mut first = vec![Op::site(Role::Entry, arity)];
+    first.extend((arity as Reg..3).map(|reg| Op::new(Kind::Move).setting(reg)));
+    first.push(
+        m.routine(inspect_first::<RETRACTS>).on(Operand(module.into()), Operand(arity.into())).using(3),
+    );
+    search_code(first, m.routine(inspect_next::<RETRACTS>), 3, None)
+}
+
+fn inspect_first<const RETRACTS: bool>(m: &mut Machine, op: &Op) -> Result<Next> {
+    m.context = op.a.0.as_atom().unwrap_or(Atom::NIL);
+    let (mut head, mut body, reference) = (m.reg(0), m.heap.deref(m.reg(1)), m.heap.deref(m.reg(2)));
+    if RETRACTS {
+        m.heap.note_effect();
+        (m.context, head) = m.heap.strip_module(m.context, head);
+        [head, body] = m.heap.matches(head, atom!(":-")).unwrap_or([head, atom!("true").into()]);
+    } else if op.b.0 == Cell::int(3) && !reference.is_var() {
+        let Some((id, clause)) = m.referred_clause(reference)? else { return Ok(Next::Fail) };
+        m.note_read(id);
+        let (own_head, own_body) = m.db[id].clauses[clause].instantiate(&mut m.heap);
+        let head = m.heap.strip_module(m.context, head).1;
+        return Ok((m.heap.unify(head, own_head) && m.heap.unify(body, own_body)).into());
+    }
+    let Goal { module, term: head } = Goal::read(m, head)?;
+    let (functor, args) = m.heap.as_callable(head).expect("a goal is callable");
+    let args = smallvec::SmallVec::<[Cell; 8]>::from_slice(args);
+    if !RETRACTS && !body.is_var() && m.heap.as_callable(body).is_none() {
+        return Err(Error::wrong_type("callable", body));
+    }
+    let Some(id) = m.db.resolve(module, functor) else {
+        // The predicate may yet be defined, which no read can record.
+        m.heap.note_effect();
+        return Ok(Next::Fail);
+    };
+    match m.db[id].definition {
+        Definition::Dynamic => {}
+        Definition::Static if !RETRACTS && !m.is_reserved(functor) => {}
+        _ if RETRACTS => {
+            return Err(Error::permission("modify", "static_procedure", Part::Procedure(module, functor)));
+        }
+        _ => return Err(Error::permission("access", "private_procedure", Part::Procedure(module, functor))),
+    }
+    m.note_read(id);
+    m.set_reg(0, head);
+    m.set_reg(1, body);
+    let (signature, generation) = (Signature::of(&m.heap, &args), m.db.generation);
+    let cursor = m.db[id].clauses.select(&mut m.heap, &args, signature, generation);
+    Ok(inspect::<RETRACTS>(m, id, cursor, signature, Address::after(op, op.target).op()).into())
+}
+
+fn inspect_next<const RETRACTS: bool>(m: &mut Machine, op: &Op) -> Result<Next> {
+    let (id, cursor) = m.saved_cursor(3);
+    let signature = Signature::of(&m.heap, m.heap.as_callable(m.reg(0)).expect("a goal is callable").1);
+    Ok(inspect::<RETRACTS>(m, id, cursor, signature, Address::before(op).op()).into())
+}
+
+#[inline]
+fn inspect<const RETRACTS: bool>(
+    m: &mut Machine,
+    id: PredId,
+    cursor: Cursor,
+    signature: Signature,
+    retry: &Op,
+) -> bool {
+    let Some(clause) = m.next_clause(id, cursor, signature, retry) else { return false };
+    let (head, body) = m.db[id].clauses[clause].instantiate(&mut m.heap);
+    if !(m.heap.unify(head, m.reg(0)) && m.heap.unify(body, m.reg(1))) {
+        return false;
+    }
+    if RETRACTS {
+        m.heap.note_effect();
+        m.erase(id, clause);
+    } else if m.reg(2) != Cell::NIL {
+        let reference = m.clause_reference(id, clause);
+        return m.heap.unify(reference, m.reg(2));
+    }
+    true
+}

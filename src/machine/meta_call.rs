@@ -1,0 +1,155 @@
+//! Calling a term.
+//!
+//! A control construct is compiled once for its *shape*, which is its connectives and the functors of
+//! its goals. The goals' arguments become the arguments of that code.
+
+use std::rc::Rc;
+
+use smallvec::SmallVec;
+
+use super::{Address, Machine, Next};
+use crate::compile::goal::is_connective;
+use crate::compile::{Code, Entry, Kind, Op, Operand, Procedure, REGISTERS, Role, Source, assemble};
+use crate::database::MAX_ARITY;
+use crate::term::{Atom, Cell, Error, Functor, Result, atom};
+
+/// How many shapes keep their code.
+const MAX_SHAPES: usize = 2048;
+const CALL: Functor = Functor::new(atom!("call"), 1);
+
+impl Machine {
+    /// Sets up a call to `goal` with `extra` arguments, and gives where to go. The running code must have
+    /// no frame. It may run Prolog, to autoload.
+    #[inline]
+    pub fn call_goal(&mut self, module: Atom, goal: Cell, extra: &[Cell], is_last: bool) -> Result<Address> {
+        let (module, goal) = self.heap.strip_module(module, goal);
+        let Some((own, _)) = self.heap.as_callable(goal) else {
+            return Err(Error::expected("callable", goal));
+        };
+        if own.arity() + extra.len() > MAX_ARITY {
+            return Err(Error::representation("max_procedure_arity"));
+        }
+        let functor = Functor::new(own.name(), own.arity() + extra.len());
+        self.load_arguments(goal, extra);
+        if functor.arity() == 2 && (is_connective(functor) || functor.name() == atom!(":")) {
+            return self.call_control(module, functor, is_last);
+        }
+        let predicate = self.predicate(module, functor);
+        let entry = if is_last { self.links.tail_entry(predicate) } else { self.links.call_entry(predicate) };
+        entry.map_or_else(|| self.link(predicate), Ok)
+    }
+
+    /// Calls the control construct whose two arguments are in the registers.
+    fn call_control(&mut self, module: Atom, functor: Functor, is_last: bool) -> Result<Address> {
+        let goal = self.heap.compound(functor.name(), &[self.reg(0), self.reg(1)]);
+        if functor.name() == atom!(":") {
+            let prefix = self.heap.deref(self.reg(0));
+            let is_module = prefix.as_atom().is_some() && self.heap.strip_module(module, goal).1 != goal;
+            return if is_module && self.heap.is_acyclic(goal) {
+                self.call_goal(module, goal, &[], is_last)
+            } else {
+                Err(Error::expected("module", prefix))
+            };
+        }
+        let shape = self.take_apart(module, goal)?;
+        if let Some(code) = self.goal_code.get(&shape[..]) {
+            return Ok(Address(code.entry()));
+        }
+        if self.goal_code.len() >= MAX_SHAPES {
+            self.retired.extend(self.goal_code.drain().map(|(_, code)| code));
+        }
+        let code = self.compile_shape(&shape)?;
+        let entry = Address(code.entry());
+        self.goal_code.insert(shape[..].into(), code);
+        Ok(entry)
+    }
+
+    /// Puts the arguments of a body's goals in the registers, and gives its shape in prefix order: a
+    /// functor for each connective or goal, after an atom wherever the module changes.
+    fn take_apart(&mut self, module: Atom, body: Cell) -> Result<SmallVec<[Cell; 16]>> {
+        let (mut shape, mut registers) = (SmallVec::from_slice(&[module.into()]), 0);
+        let mut todo = SmallVec::<[Cell; 8]>::from_slice(&[body]);
+        while let Some(goal) = todo.pop() {
+            let (prefix, goal) = self.heap.strip_module(Atom::NIL, goal);
+            shape.extend((prefix != Atom::NIL).then_some(prefix.into()));
+            let functor = match self.heap.as_callable(goal) {
+                Some((functor, _)) => functor,
+                None if goal.is_var() => CALL,
+                None => return Err(Error::wrong_type("callable", body)),
+            };
+            shape.push(functor.header());
+            if shape.len() > 4 * REGISTERS || registers + functor.arity() > REGISTERS / 2 {
+                return Err(Error::representation("max_clause_size"));
+            }
+            let compound = self.heap.as_compound(goal);
+            let arg = |m: &Machine, index| compound.map_or(goal, |compound| m.heap.arg(compound, index));
+            if is_connective(functor) {
+                todo.extend([arg(self, 1), arg(self, 0)]);
+            } else {
+                (0..functor.arity())
+                    .for_each(|index| self.set_reg((registers + index) as u16, arg(self, index)));
+                registers += functor.arity();
+            }
+        }
+        Ok(shape)
+    }
+
+    pub(super) fn compile_shape(&mut self, shape: &[Cell]) -> Result<Rc<Code>> {
+        let mark = self.heap.mark();
+        let (mut built, mut head) = (Vec::new(), Vec::new());
+        for &part in shape.iter().rev() {
+            let mut pop = || built.pop().expect("a shape in prefix order");
+            let term = match Functor::from_header(part) {
+                _ if part.is_immediate() => self.heap.compound(atom!(":"), &[part, pop()]),
+                functor if is_connective(functor) => self.heap.compound(functor.name(), &[pop(), pop()]),
+                functor => {
+                    let args: Vec<Cell> = (0..functor.arity()).map(|_| self.heap.new_var()).collect();
+                    head.extend(args.iter().rev());
+                    self.heap.callable(functor.name(), &args)
+                }
+            };
+            built.push(term);
+        }
+        head.reverse();
+        let arity = head.len();
+        let clauses = &[Source { head, body: built[0], origin: None }];
+        let code = self.compile(Procedure {
+            owner: None,
+            module: atom!("system"),
+            arity,
+            entry: Entry::Call,
+            prologue: Vec::new(),
+            clauses,
+        });
+        self.heap.undo_to(mark);
+        code
+    }
+}
+
+/// `call/N`.
+pub(super) fn call(m: &mut Machine, module: Atom, arity: usize, is_last: bool) -> Rc<Code> {
+    let jump = m.routine(if is_last { call_closure::<true> } else { call_closure::<false> });
+    let jump = jump.on(Operand(module.into()), Operand::NONE).using(arity);
+    assemble(vec![Op::site(Role::Entry, arity), jump, Op::new(Kind::Fail)], None)
+}
+
+fn call_closure<const IS_LAST: bool>(m: &mut Machine, op: &Op) -> Result<Next> {
+    let extra = SmallVec::<[Cell; 10]>::from_slice(&m.regs(op.items.len())[1..]);
+    // The inference is the goal's own.
+    m.fuel += 1;
+    m.call_goal(op.a.0.as_atom().unwrap_or(Atom::NIL), m.reg(0), &extra, IS_LAST).map(Next::Jump)
+}
+
+/// `Module:Goal`, where the module was not known when the clause was compiled.
+pub(super) fn qualified(m: &mut Machine, module: Atom, _: usize, _: bool) -> Rc<Code> {
+    let jump =
+        m.routine(|m, _| m.call_control(atom!("user"), Functor::new(atom!(":"), 2), true).map(Next::Jump));
+    assemble(
+        vec![
+            Op::site(Role::Entry, 2),
+            jump.on(Operand(module.into()), Operand::NONE).using(2),
+            Op::new(Kind::Fail),
+        ],
+        None,
+    )
+}

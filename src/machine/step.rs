@@ -1,0 +1,236 @@
+//! The instructions that work on terms.
+
+use super::{Address, Machine};
+use crate::compile::{Op, Operand, Seen};
+use crate::term::arithmetic::{Binary, Relation, Unary};
+use crate::term::{Atom, CELL_BYTES, Cell, Functor, Mark, Number, Result, Tag, atom};
+
+impl Machine {
+    #[inline(always)]
+    pub(super) fn build(&mut self, functor: Functor, items: &[Operand]) -> Cell {
+        let (term, mut offset) = self.heap.open_compound(functor);
+        for item in items {
+            if item.0.is_compound() {
+                let var = self.heap.init_var(offset);
+                if item.0.tag() == Tag::Struct {
+                    self.set_register_at(*item, var);
+                }
+            } else {
+                self.heap.set(offset, self.read(item));
+            }
+            offset += CELL_BYTES;
+        }
+        term
+    }
+
+    /// `Module:Term`, unless the term names a module itself.
+    pub fn qualify(&mut self, module: Atom, term: Cell) -> Cell {
+        match self.heap.matches::<2>(term, atom!(":")) {
+            Some(_) => term,
+            None => self.heap.compound(atom!(":"), &[module.into(), term]),
+        }
+    }
+
+    /// Runs a step that binds, so that the op's target can undo it.
+    #[inline(always)]
+    pub(crate) fn undoably<T>(&mut self, op: &Op, step: impl FnOnce(&mut Machine) -> T) -> T {
+        let boundary = self.heap.boundary();
+        self.heap.set_boundary(if op.target == 0 { boundary } else { usize::MAX });
+        let outcome = step(self);
+        if op.target != 0 {
+            self.heap.set_boundary(boundary);
+        }
+        outcome
+    }
+
+    #[inline(always)]
+    pub(super) fn match_compound(&mut self, op: &Op, functor: Functor) -> bool {
+        let term = self.value(&op.a);
+        if term.is_var() {
+            op.note(Seen::UNBOUND);
+            let built = self.build(functor, &op.items);
+            self.undoably(op, |m| m.heap.bind(term, built));
+            return true;
+        }
+        op.note(Seen::BOUND);
+        let mut offset = match term.tag() {
+            Tag::List if functor == Functor::LIST => term.offset(),
+            Tag::Struct if self.heap.get(term.offset()) == functor.header() => term.offset() + CELL_BYTES,
+            _ => return false,
+        };
+        for item in &op.items {
+            let arg = self.heap.get(offset);
+            if item.0.tag() == Tag::Struct {
+                self.set_register_at(*item, arg);
+            } else if item.0.tag() != Tag::List && !self.unify_noting(op, arg, self.read(item), Seen::ITEM) {
+                return false;
+            }
+            offset += CELL_BYTES;
+        }
+        true
+    }
+
+    #[inline(always)]
+    pub(super) fn match_constant(&mut self, op: &Op) -> bool {
+        let term = self.value(&op.a);
+        if term.is_var() {
+            op.note(Seen::UNBOUND);
+            self.undoably(op, |m| m.heap.bind(term, op.b.0));
+            return true;
+        }
+        op.note(Seen::BOUND);
+        term == op.b.0
+    }
+
+    #[inline(always)]
+    pub(super) fn unify_operands(&mut self, op: &Op) -> bool {
+        self.unify_noting(op, self.read(&op.a), self.read(&op.b), 0)
+    }
+
+    /// Unifies, and notes the case that it was, shifted left.
+    #[inline(always)]
+    fn unify_noting(&mut self, op: &Op, left: Cell, right: Cell, shift: u8) -> bool {
+        let (left, right) = (self.heap.deref(left), self.heap.deref(right));
+        let (var, value) = match (left.is_var(), right.is_var()) {
+            (true, false) => {
+                op.note(Seen::UNBOUND << shift);
+                (left, right)
+            }
+            (false, true) => {
+                op.note(Seen::OTHER_UNBOUND << shift);
+                (right, left)
+            }
+            _ if left.is_immediate() || right.is_immediate() => {
+                op.note(Seen::BOUND << shift);
+                return left == right;
+            }
+            _ => {
+                op.note(Seen::GENERAL << shift);
+                return self.unify_in_general(op, left, right);
+            }
+        };
+        self.undoably(op, |m| m.heap.bind(var, value));
+        true
+    }
+
+    #[inline(never)]
+    pub(crate) fn unify_in_general(&mut self, op: &Op, left: Cell, right: Cell) -> bool {
+        self.undoably(op, |m| m.heap.unify(left, right))
+    }
+
+    #[inline(always)]
+    pub(super) fn compare_terms(&mut self, op: &Op, relation: Relation) -> bool {
+        let (left, right) = (self.value(&op.a), self.value(&op.b));
+        match relation {
+            Relation::Equal => self.heap.identical(left, right),
+            Relation::Unequal => !self.heap.identical(left, right),
+            _ => relation.holds(Some(self.heap.compare(left, right))),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn compare_values(&mut self, op: &Op, relation: Relation) -> Result<bool> {
+        let (left, right) = (self.value(&op.a), self.value(&op.b));
+        if let (Some(left), Some(right)) = (left.as_int(), right.as_int()) {
+            op.note(Seen::SMALL);
+            return Ok(relation.holds(Some(left.cmp(&right))));
+        }
+        self.compare_wide(op, relation, [left, right])
+    }
+
+    #[inline(never)]
+    pub(crate) fn compare_wide(&mut self, op: &Op, relation: Relation, operands: [Cell; 2]) -> Result<bool> {
+        let (left, right) = self.evaluate_pair(op, operands)?;
+        Ok(relation.holds(left.compare(&right)))
+    }
+
+    fn evaluate_pair(&mut self, op: &Op, [left, right]: [Cell; 2]) -> Result<(Number, Number)> {
+        let kind = |term: Cell| match self.heap.view(term) {
+            crate::term::View::Float(_) => Some(true),
+            _ => term.as_int().map(|_| false),
+        };
+        op.note(match (kind(left), kind(right)) {
+            (Some(true), Some(true)) => Seen::FLOATS,
+            (Some(true), Some(false)) => Seen::FLOAT_AND_SMALL,
+            (Some(false), Some(true)) => Seen::SMALL_AND_FLOAT,
+            _ => Seen::WIDE,
+        });
+        Ok((self.heap.evaluate(left)?, self.heap.evaluate(right)?))
+    }
+
+    #[inline(always)]
+    pub(super) fn apply_binary(&mut self, op: &Op, function: Binary) -> Result<()> {
+        let (left, right) = (self.value(&op.a), self.value(&op.b));
+        let small = |left: i64, right: i64| match function {
+            Binary::Add => Some(left + right),
+            Binary::Subtract => Some(left - right),
+            _ => function.on_small(left, right),
+        };
+        let result =
+            match left.as_int().zip(right.as_int()).and_then(|(x, y)| small(x, y)).and_then(Cell::try_int) {
+                Some(result) => {
+                    op.note(Seen::SMALL);
+                    result
+                }
+                None => self.apply_wide_binary(op, function, [left, right])?,
+            };
+        self.set_reg(op.dst, result);
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(crate) fn apply_wide_binary(
+        &mut self,
+        op: &Op,
+        function: Binary,
+        operands: [Cell; 2],
+    ) -> Result<Cell> {
+        let (left, right) = self.evaluate_pair(op, operands)?;
+        let result = function.apply(&self.heap, left, right)?;
+        Ok(self.heap.number(&result))
+    }
+
+    #[inline(always)]
+    pub(super) fn apply_unary(&mut self, op: &Op, function: Unary) -> Result<()> {
+        let operand = self.value(&op.a);
+        let result = match operand.as_int().and_then(|x| function.on_small(x)).and_then(Cell::try_int) {
+            Some(result) => {
+                op.note(Seen::SMALL);
+                result
+            }
+            None => self.apply_wide_unary(op, function, operand)?,
+        };
+        self.set_reg(op.dst, result);
+        Ok(())
+    }
+
+    #[inline(never)]
+    pub(crate) fn apply_wide_unary(&mut self, op: &Op, function: Unary, operand: Cell) -> Result<Cell> {
+        let value = self.evaluate_pair(op, [operand, Cell::int(0)])?.0;
+        let result = function.apply(&mut self.heap, value)?;
+        Ok(self.heap.number(&result))
+    }
+
+    /// Keeps a mark in two registers, as integers: the heap's top is a multiple of the cell size.
+    #[inline(always)]
+    pub(super) fn set_mark(&mut self, op: &Op) {
+        let mark = self.heap.mark();
+        self.set_register_at(op.items[0], Cell::pointer(Tag::Int, mark.top));
+        self.set_register_at(op.items[1], mark.trail.into());
+    }
+
+    /// The op's mark, unless woken goals have turned it into a choice point, whose level is then in `b`.
+    #[inline(always)]
+    pub(super) fn mark_of(&self, op: &Op) -> Option<Mark> {
+        let (top, trail) = (self.read(&op.a), self.read(&op.b));
+        (top != Cell::NIL).then(|| Mark { top: top.offset(), trail: (trail.bits() >> 3) as usize })
+    }
+
+    #[inline(always)]
+    pub(super) fn push_delayed_choice(&mut self, op: &Op) {
+        let mark = if op.a == Operand::NONE { Some(self.heap.mark()) } else { self.mark_of(op) };
+        if let Some(mark) = mark {
+            self.push_choice(Address::after(op, op.target).op(), mark);
+        }
+    }
+}
