@@ -1,0 +1,166 @@
+//! Assignment: to the arguments of terms, to global variables and to flags.
+
+use indexmap::IndexMap;
+
+use super::terms::argument_offset;
+use crate::machine::{Machine, Solutions, builtins};
+use crate::term::{Atom, Attributes, Cell, Compound, Error, Functor, Map, Number, Result, View, atom};
+
+/// For each global variable, the index in [`Machine::globals`] of a term whose argument is its value.
+#[derive(Default)]
+struct Variables(IndexMap<Atom, usize, foldhash::fast::FixedState>);
+
+/// What a global variable holds while it has no value.
+const UNSET: Cell = Cell::atom(atom!("$term"));
+
+#[derive(Clone)]
+enum Flag {
+    Number(Number),
+    Atom(Atom),
+}
+
+#[derive(Default)]
+struct Flags(Map<Cell, Flag>);
+
+builtins! {
+    /// setarg(+N, +Compound, ?Value) is semidet.
+    /// Replaces the argument at place N with Value, until backtracking.
+    impure det "setarg"(m, place: Cell, compound: Compound, value: Cell) {
+        Ok(argument_offset(m, place, compound)?.map(|offset| assign(m, offset, value)).is_some())
+    }
+
+    /// nb_setarg(+N, +Compound, @Value) is semidet.
+    /// Replaces the argument at place N with a copy of Value, which backtracking leaves there.
+    impure det "nb_setarg"(m, place: Cell, compound: Compound, value: Cell) {
+        Ok(argument_offset(m, place, compound)?.map(|offset| assign_for_good(m, offset, value)).is_some())
+    }
+
+    /// b_setval(+Name, ?Value) is det.
+    /// Gives the global variable Name this value, until backtracking.
+    impure det "b_setval"(m, name: Atom, value: Cell) {
+        let offset = make_variable(m, name);
+        assign(m, offset, value);
+        Ok(true)
+    }
+
+    /// nb_setval(+Name, @Value) is det.
+    /// Gives the global variable Name a copy of Value, which it keeps on backtracking.
+    impure det "nb_setval"(m, name: Atom, value: Cell) {
+        let offset = make_variable(m, name);
+        assign_for_good(m, offset, value);
+        Ok(true)
+    }
+
+    /// b_getval(+Name, -Value) is semidet.
+    /// Value is that of the global variable Name.
+    impure det "b_getval"(m, name: Atom, value: Cell) { unify_value(m, name, value) }
+
+    /// nb_getval(+Name, -Value) is semidet.
+    /// The same as `b_getval/2`.
+    impure det "nb_getval"(m, name: Atom, value: Cell) { unify_value(m, name, value) }
+
+    /// nb_current(?Name, ?Value) is nondet.
+    /// The global variable Name has this value.
+    impure nondet "nb_current"(m, name: Cell, value: Cell) {
+        if let Some(name) = name.as_atom() {
+            return Ok(value_of(m, name).is_some_and(|own| m.heap.unify(value, own)).into());
+        }
+        let names: Vec<Atom> = m.state.get::<Variables>().0.keys().copied().collect();
+        Ok(Solutions::lazy(names.into_iter(), |m, name| {
+            Ok(value_of(m, name).is_some_and(|own| m.heap.unify(m.arg(0), name.into()) && m.heap.unify(m.arg(1), own)))
+        }))
+    }
+
+    /// nb_delete(+Name) is det.
+    /// Takes away the value of the global variable Name.
+    impure det "nb_delete"(m, name: Atom) {
+        find_variable(m, name).into_iter().for_each(|offset| m.heap.set(offset, UNSET));
+        Ok(true)
+    }
+
+    /// flag(+Key, -Old, +New) is semidet.
+    /// Old is the value of a flag, at first 0, which then becomes New: an atom, or an expression's value.
+    impure det "flag"(m, key: Cell, old: Cell, new: Cell) { Ok(get_flag(m, key, old)? && set_flag(m, key, new)?) }
+
+    /// get_flag(+Key, -Value) is semidet.
+    /// Value is that of a flag of `flag/3`.
+    impure det "get_flag"(m, key: Cell, value: Cell) { get_flag(m, key, value) }
+
+    /// set_flag(+Key, +Value) is det.
+    /// Sets a flag of `flag/3`.
+    impure det "set_flag"(m, key: Cell, value: Cell) { set_flag(m, key, value) }
+}
+
+#[inline]
+fn assign(m: &mut Machine, offset: usize, value: Cell) {
+    // A variable that lives in the argument itself is there already.
+    if value != m.heap.get(offset) {
+        m.heap.assign(offset, value);
+    }
+}
+
+#[inline]
+fn assign_for_good(m: &mut Machine, offset: usize, mut value: Cell) {
+    if !value.is_immediate() {
+        value = m.heap.duplicate(value, Attributes::Keep);
+        m.freeze_heap(m.heap.is_ground(value));
+    }
+    m.heap.set(offset, value);
+}
+
+/// The heap offset of a global variable's value.
+#[inline]
+fn find_variable(m: &mut Machine, name: Atom) -> Option<usize> {
+    let index = *m.state.get::<Variables>().0.get(&name)?;
+    Some(m.heap.layout(m.globals[index]).offset_of(0))
+}
+
+#[inline]
+fn make_variable(m: &mut Machine, name: Atom) -> usize {
+    find_variable(m, name).unwrap_or_else(|| {
+        let holder = m.heap.compound(atom!("$term"), &[UNSET]);
+        m.freeze_heap(true);
+        m.state.get::<Variables>().0.insert(m.heap.atoms.pin(name), m.globals.len());
+        m.globals.push(holder);
+        m.heap.layout(holder).offset_of(0)
+    })
+}
+
+#[inline]
+fn value_of(m: &mut Machine, name: Atom) -> Option<Cell> {
+    find_variable(m, name).map(|offset| m.heap.get(offset)).filter(|&value| value != UNSET)
+}
+
+#[inline]
+fn unify_value(m: &mut Machine, name: Atom, value: Cell) -> Result<bool> {
+    let own = value_of(m, name).ok_or_else(|| Error::existence("variable", name))?;
+    Ok(m.heap.unify(value, own))
+}
+
+fn flag_key(m: &mut Machine, key: Cell) -> Result<Cell> {
+    match m.heap.as_callable(key) {
+        Some((functor, _)) => Ok(Functor::new(m.heap.atoms.pin(functor.name()), functor.arity()).header()),
+        None if key.is_immediate() => Ok(key),
+        None => Err(Error::expected("key", key)),
+    }
+}
+
+fn get_flag(m: &mut Machine, key: Cell, value: Cell) -> Result<bool> {
+    let key = flag_key(m, key)?;
+    let own = match m.state.get::<Flags>().0.get(&key) {
+        Some(Flag::Number(number)) => m.heap.number(number),
+        Some(&Flag::Atom(name)) => name.into(),
+        None => Cell::int(0),
+    };
+    Ok(m.heap.unify(value, own))
+}
+
+fn set_flag(m: &mut Machine, key: Cell, value: Cell) -> Result<bool> {
+    let key = flag_key(m, key)?;
+    let flag = match m.heap.view(value) {
+        View::Atom(name) => Flag::Atom(m.heap.atoms.pin(name)),
+        _ => Flag::Number(m.heap.evaluate(value)?),
+    };
+    m.state.get::<Flags>().0.insert(key, flag);
+    Ok(true)
+}

@@ -1,0 +1,154 @@
+//! Comparing and sorting in the standard order, and grouping the answers of `bagof/3`.
+
+use std::cmp::Ordering;
+
+use crate::machine::{Arg, Machine, builtins};
+use crate::term::{Atom, Cell, Compound, Error, Heap, Result, Set, atom};
+
+builtins! {
+    /// compare(?Order, @Term1, @Term2) is semidet.
+    /// Order is `<`, `=` or `>`, as the terms stand in the standard order.
+    pure det "compare"(m, order: Cell, left: Cell, right: Cell) {
+        const NAMES: [Atom; 3] = [atom!("<"), atom!("="), atom!(">")];
+        if !order.is_var() && !NAMES.contains(&Atom::read(m, order)?) {
+            return Err(Error::domain("order", order));
+        }
+        let name = NAMES[(m.heap.compare(left, right) as i8 + 1) as usize];
+        Ok(m.heap.unify_immediate(order, name.into()))
+    }
+
+    /// sort(+List, -Sorted) is det.
+    /// Sorted has the elements of List in the standard order, without duplicates.
+    pure det "sort"(m, list: Cell, sorted: Cell) {
+        let mut items = sorted_items(&m.heap, list, sorted)?;
+        items.dedup_by(|later, earlier| m.heap.identical(*earlier, *later));
+        Ok(unify_list(m, items, sorted))
+    }
+
+    /// msort(+List, -Sorted) is det.
+    /// Sorted has the elements of List in the standard order, duplicates included.
+    pure det "msort"(m, list: Cell, sorted: Cell) {
+        let items = sorted_items(&m.heap, list, sorted)?;
+        Ok(unify_list(m, items, sorted))
+    }
+
+    /// keysort(+Pairs, -Sorted) is det.
+    /// Sorts `Key-Value` pairs by their keys. Pairs with equal keys keep their order.
+    pure det "keysort"(m, pairs: Cell, sorted: Cell) {
+        let pairs = sorted_pairs(&m.heap, pairs)?;
+        m.heap.ensure_partial_list(sorted)?;
+        m.heap.items(sorted).filter(|item| !item.is_var()).try_for_each(|item| pair(&m.heap, item).map(drop))?;
+        Ok(unify_list(m, pairs.into_iter().map(|(_, pair)| pair), sorted))
+    }
+
+    /// sort(+Key, +Order, +List, -Sorted) is det.
+    /// Sorts on the argument at place Key, or on the whole element if Key is 0. Order is `@<` or `@>`,
+    /// which keep the first of equal keys, or `@=<` or `@>=`, which keep all in their order.
+    pure det "sort"(m, key: Cell, order: Atom, items: Vec<Cell>, sorted: Cell) {
+        let path = match key {
+            _ if key == Cell::int(0) => Vec::new(),
+            _ if key.is_compound() => Vec::<usize>::read(m, key)?,
+            _ => vec![usize::read(m, key)?],
+        };
+        let (is_descending, keeps_equals) = match m.heap.atoms.text(order) {
+            "@<" | "<" => (false, false),
+            "@=<" | "=<" => (false, true),
+            "@>" | ">" => (true, false),
+            "@>=" | ">=" => (true, true),
+            _ => return Err(Error::domain("order", order)),
+        };
+        let keyed = items.into_iter().map(|item| Ok((key_at(m, item, &path)?, item)));
+        let mut keyed: Vec<(Cell, Cell)> = keyed.collect::<Result<_>>()?;
+        let directed = if is_descending { Ordering::reverse } else { |order| order };
+        keyed.sort_by(|a, b| directed(m.heap.compare(a.0, b.0)));
+        if !keeps_equals {
+            keyed.dedup_by(|later, earlier| m.heap.identical(earlier.0, later.0));
+        }
+        Ok(unify_list(m, keyed.into_iter().map(|(_, item)| item), sorted))
+    }
+
+    /// '$free_variables'(@Template, :Quantified, -Goal, -Variables, @Result) is det.
+    pure det "$free_variables"(m, template: Cell, quantified: Cell, goal: Cell, variables: Cell, result: Cell) {
+        m.heap.ensure_partial_list(result)?;
+        let mut bound: Set<Cell> = m.heap.variables(template).into_iter().collect();
+        let (mut module, mut inner) = m.heap.strip_module(m.context, quantified);
+        let mut passed = Set::new();
+        while let Some([hidden, rest]) = m.heap.matches(inner, atom!("^")) {
+            if !passed.insert(inner) {
+                return Err(Error::wrong_type("acyclic_term", quantified));
+            }
+            bound.extend(m.heap.variables(hidden));
+            (module, inner) = m.heap.strip_module(module, rest);
+        }
+        let free = m.heap.variables(inner).into_iter().filter(|var| !bound.contains(var));
+        let inner = m.heap.compound(atom!(":"), &[module.into(), inner]);
+        Ok(unify_list(m, free, variables) && m.heap.unify(goal, inner))
+    }
+
+    /// '$group_answers'(+Pairs, -Groups) is det.
+    pure det "$group_answers"(m, answers: Cell, groups: Cell) {
+        // Witnesses that are variants become identical once they all draw on one list of variables.
+        let mut shared = Vec::new();
+        for answer in m.heap.list_items(answers)? {
+            for (index, var) in m.heap.variables(pair(&m.heap, answer)?[0]).into_iter().enumerate() {
+                match shared.get(index) {
+                    Some(&earlier) => drop(m.heap.unify(var, earlier)),
+                    None => shared.push(var),
+                }
+            }
+        }
+        let sorted = sorted_pairs(&m.heap, answers)?;
+        let runs: Vec<_> = sorted.chunk_by(|a, b| m.heap.identical(a.0, b.0)).collect();
+        let made: Vec<Cell> = runs.into_iter().map(|run| group(&mut m.heap, run)).collect();
+        Ok(unify_list(m, made, groups))
+    }
+}
+
+fn unify_list(m: &mut Machine, items: impl IntoIterator<Item = Cell>, list: Cell) -> bool {
+    let made = m.heap.list_with_tail(items, Cell::NIL);
+    m.heap.unify(list, made)
+}
+
+fn sorted_items(heap: &Heap, list: Cell, result: Cell) -> Result<Vec<Cell>> {
+    let mut items = heap.list_items(list)?;
+    heap.ensure_partial_list(result)?;
+    if items.iter().all(|item| item.as_int().is_some()) {
+        items.sort_unstable_by_key(|item| item.bits() as i64);
+    } else {
+        items.sort_by(|&a, &b| heap.compare(a, b));
+    }
+    Ok(items)
+}
+
+#[inline]
+fn pair(heap: &Heap, term: Cell) -> Result<[Cell; 2]> {
+    heap.matches(term, atom!("-")).ok_or_else(|| Error::expected("pair", term))
+}
+
+/// Each pair after its key, in the order of the keys.
+fn sorted_pairs(heap: &Heap, pairs: Cell) -> Result<Vec<(Cell, Cell)>> {
+    let keyed = heap.list_items(pairs)?.into_iter().map(|item| Ok((pair(heap, item)?[0], item)));
+    let mut keyed: Vec<(Cell, Cell)> = keyed.collect::<Result<_>>()?;
+    keyed.sort_by(|a, b| heap.compare(a.0, b.0));
+    Ok(keyed)
+}
+
+/// `Key-Values`, from pairs that have one key.
+fn group(heap: &mut Heap, run: &[(Cell, Cell)]) -> Cell {
+    let values =
+        run.iter().rev().fold(Cell::NIL, |tail, &(_, pair)| heap.cons(heap.arg(heap.layout(pair), 1), tail));
+    heap.compound(atom!("-"), &[run[0].0, values])
+}
+
+fn key_at(m: &mut Machine, item: Cell, path: &[usize]) -> Result<Cell> {
+    path.iter().try_fold(item, |term, &place| {
+        let compound = Compound::read(m, term)?;
+        if !(1..=compound.arity()).contains(&place) {
+            return Err(Error::formal(
+                "existence_error",
+                vec!["argument".into(), Cell::from(place).into(), term.into()],
+            ));
+        }
+        Ok(m.heap.arg(compound, place - 1))
+    })
+}
