@@ -2,6 +2,7 @@
 
 pub mod compile;
 pub mod database;
+pub mod games;
 pub mod machine;
 pub mod streams;
 pub mod syntax;

@@ -3,7 +3,7 @@
 /** <module> Lambda expressions
 
 `[X, Y]>>Body` is a closure with the parameters X and Y. Each call works on a fresh copy of the
-expression, but for the variables of Free in `Free/[X, Y]>>Body`.
+expression, but for the variables of Free in `{Free}/[X, Y]>>Body`.
 */
 
 :- meta_predicate
