@@ -84,6 +84,11 @@ impl Database {
         module == atom!("system") || self.modules.get(&module).is_some_and(|module| module.is_library)
     }
 
+    /// Whether a predicate is made of clauses that are not the engine's own.
+    pub fn is_users(&self, id: PredId) -> bool {
+        matches!(self[id].definition, Definition::Static | Definition::Dynamic) && !self.is_library(self[id].module)
+    }
+
     /// The module's own entry for this name, defined or not.
     #[inline]
     pub fn find(&self, module: Atom, functor: Functor) -> Option<PredId> {

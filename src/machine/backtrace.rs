@@ -15,6 +15,15 @@ pub struct Place {
     pub callee: Option<PredId>,
 }
 
+/// Which arithmetic operation of a clause raised an error.
+#[derive(Clone, Copy, Debug)]
+pub struct Operation {
+    /// How many of the same kind come before it in the clause.
+    pub rank: usize,
+    /// Its first operand that is not ground, counted from zero.
+    pub operand: usize,
+}
+
 /// The predicate that an op calls, or that a return site waits for.
 fn callee(op: &Op) -> Option<PredId> {
     let call = if op.as_site().is_some() { super::Address::before(op).op() } else { op };
@@ -27,6 +36,19 @@ pub(super) fn place_of(op: &Op) -> Option<Place> {
 }
 
 impl Machine {
+    pub(super) fn failed_operation(&self, op: &Op) -> Option<Operation> {
+        let is_alike = |other: &Op| match (&other.kind, &op.kind) {
+            (Kind::Unary(a), Kind::Unary(b)) => a == b,
+            (Kind::Binary(a), Kind::Binary(b)) => a == b,
+            (Kind::Compare(a), Kind::Compare(b)) => a == b,
+            _ => false,
+        };
+        let code = is_alike(op).then(|| code_of(op))?;
+        let earlier = code.ops[..op.index as usize].iter().filter(|other| is_alike(other));
+        let rank = earlier.filter(|other| code.origin_of(other) == code.origin_of(op)).count();
+        Some(Operation { rank, operand: self.heap.is_ground(self.read(&op.a)).into() })
+    }
+
     /// The clauses that wait for a call to return, innermost first. A last call leaves no trace. Only a
     /// poll hook or a callback builtin may ask.
     pub fn backtrace(&self) -> impl Iterator<Item = Place> {

@@ -22,7 +22,10 @@ impl Machine {
     /// gives the error. `has_frame` tells whether the code of `op` still has its frame.
     #[cold]
     pub(super) fn throw(&mut self, error: Error, has_frame: bool, op: &Op) -> Result<Address> {
-        let is_new = matches!(error.fault(), Fault::Formal { .. });
+        let is_new = matches!(error.fault(), Fault::Formal { .. }) || matches!(op.kind, Kind::Builtin(_));
+        if is_new {
+            self.error_operation = self.failed_operation(op);
+        }
         let culprit = self.culprit(op);
         let error = error.settle(&mut self.heap, culprit);
         if has_frame {

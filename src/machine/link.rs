@@ -42,6 +42,7 @@ pub(crate) struct Links {
     resolved: Set<Functor>,
     /// The predicates that have rules with code of their own.
     with_rule_code: Set<PredId>,
+    intercepts: bool,
 }
 
 impl Default for Links {
@@ -52,6 +53,7 @@ impl Default for Links {
             linked: Vec::new(),
             resolved: Set::new(),
             with_rule_code: Set::new(),
+            intercepts: false,
         }
     }
 }
@@ -194,8 +196,25 @@ impl Machine {
             }
             return Err(Error::existence("procedure", Part::Procedure(module, functor)));
         };
+        if self.links.intercepts && self.db.is_users(target) {
+            let goal = if functor.arity() == 0 { functor.name().into() } else { call };
+            let goal = self.qualify(module, goal);
+            let observed = self.heap.term("$observed", &[goal]);
+            return self.call_goal(atom!("system"), observed, &[], false);
+        }
         self.link_to(id, target)?;
         Ok(Address(self.links.table[id.0 as usize].tail))
+    }
+
+    /// While this is on, the user's predicates have no code, and a call to one runs `'$observed'(Goal)`.
+    pub fn intercept(&mut self, is_on: bool) {
+        if !std::mem::replace(&mut self.links.intercepts, is_on) && is_on {
+            let targets = self.links.linked.iter().map(|linked| linked.target);
+            let users: Set<PredId> = targets.filter(|&target| self.db.is_users(target)).collect();
+            if !users.is_empty() {
+                self.unlink_where(|linked| users.contains(&linked.target));
+            }
+        }
     }
 
     fn link_to(&mut self, id: PredId, target: PredId) -> Result<()> {

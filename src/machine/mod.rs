@@ -28,7 +28,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use arguments::{Arg, Goal, Out};
-pub use backtrace::Place;
+pub use backtrace::{Operation, Place};
 pub(crate) use builtin::builtins;
 pub use builtin::{Builtin, Declaration, Run, Solutions};
 pub use define::Adding;
@@ -119,6 +119,8 @@ pub struct Machine {
     pub extra_bytes: usize,
     /// The calls that led to the latest error, innermost first.
     pub error_trace: Vec<Place>,
+    /// Where in its clause the latest error arose, if that was in arithmetic.
+    pub error_operation: Option<Operation>,
     /// Counts the changes to static code and to anything else that may change what a pure goal does.
     pub program_version: u64,
     /// A bit for each dynamic predicate read since the memo last cleared it, by [`lookup::read_bit`].
@@ -186,6 +188,7 @@ impl Machine {
             globals: Vec::new(),
             extra_bytes: 0,
             error_trace: Vec::new(),
+            error_operation: None,
             program_version: 0,
             reads: 0,
             changed_at: [0; 64],
