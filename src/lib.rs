@@ -3,6 +3,8 @@
 pub mod compile;
 pub mod database;
 pub mod games;
+#[cfg(feature = "jit")]
+pub mod jit;
 pub mod machine;
 pub mod streams;
 pub mod syntax;

@@ -209,6 +209,7 @@ impl<'a> Emitter<'a> {
         match goal {
             Goal::Unify(a, b) => self.unify(*a, *b),
             Goal::Is(result, expression) => self.is(*result, *expression),
+            Goal::Argument(args) => self.argument(*args),
             Goal::Test(types, term) => {
                 let op = Op::new(Kind::Test(*types)).on(self.operand(*term), Operand::NONE);
                 self.test(op);

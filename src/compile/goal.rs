@@ -21,7 +21,7 @@ impl Intrinsic {
     /// Unifies its first argument with the bag's list, which ends in the second.
     pub const CLOSE_BAG: BuiltinId = BuiltinId(3);
 
-    pub(super) fn binds_nothing(id: BuiltinId) -> bool {
+    pub fn binds_nothing(id: BuiltinId) -> bool {
         id.0 < Intrinsic::CLOSE_BAG.0
     }
 }
@@ -35,6 +35,8 @@ pub(super) enum Goal {
     Compare(Relation, Cell, Cell),
     Order(Relation, Cell, Cell),
     Is(Cell, Cell),
+    /// `arg/3` with a bound index.
+    Argument([Cell; 3]),
     Builtin {
         id: BuiltinId,
         is_pure: bool,
@@ -117,7 +119,7 @@ pub(super) fn lower(
     body: Cell,
 ) -> Result<Lowered> {
     let clause = Lowered { width: head.len(), head, body: Vec::new(), usage: Usage::default(), levels: 1 };
-    let mut lowering = Lowering { heap, linker, clause, may_have_defined: false };
+    let mut lowering = Lowering { heap, linker, clause, may_have_defined: false, evaluated: Vec::new() };
     for &arg in &lowering.clause.head {
         lowering.clause.usage.note(lowering.heap, arg);
     }
@@ -140,6 +142,8 @@ struct Lowering<'a> {
     clause: Lowered,
     /// Whether an earlier goal of the clause could have defined a predicate.
     may_have_defined: bool,
+    /// Terms that arithmetic has met on every way to the current goal, and so are bound.
+    evaluated: Vec<Cell>,
 }
 
 impl Lowering<'_> {
@@ -178,8 +182,9 @@ impl Lowering<'_> {
             self.call(Functor::new(atom!("call"), 1), &[goal], scope.module, out);
             return Ok(());
         }
-        let (cut, start) = (self.new_level(), out.len());
+        let (cut, start, evaluated) = (self.new_level(), out.len(), self.evaluated.len());
         self.conjunction(goal, Scope { cut, ..scope }, out)?;
+        self.evaluated.truncate(evaluated);
         // Taking a level pushes a delayed choice point, so it is taken only if a cut needs it.
         if cuts_to(&out[start..], cut) {
             out.insert(start, Goal::Level(cut));
@@ -198,6 +203,9 @@ impl Lowering<'_> {
         }
         if let Some(test) = self.test(name, &args) {
             self.noted(&args);
+            if matches!(test, Goal::Is(..) | Goal::Compare(..)) {
+                self.evaluated.extend(args.iter().map(|&arg| self.heap.deref(arg)));
+            }
             out.push(test);
             return Ok(());
         }
@@ -224,6 +232,7 @@ impl Lowering<'_> {
                 let counterexample = self.heap.compound(atom!(","), &[generator, violated]);
                 self.negation(counterexample, scope, out)?;
             }
+            [index, term, value] if name == atom!("arg") => self.argument([index, term, value], module, out),
             [template, goal, list] if name == atom!("findall") => {
                 self.findall(template, goal, [list, Cell::NIL], scope, out)?
             }
@@ -267,7 +276,22 @@ impl Lowering<'_> {
         }
     }
 
+    /// Lowers `arg/3`, which needs a call only to enumerate the arguments.
+    fn argument(&mut self, args: [Cell; 3], module: Atom, out: &mut Vec<Goal>) {
+        let (index, start) = (self.heap.deref(args[0]), self.position());
+        self.noted(&args);
+        if !index.is_var() || self.evaluated.iter().rev().take(16).any(|&term| term == index) {
+            return out.push(Goal::Argument(args));
+        }
+        let level = self.new_level();
+        let mut branches =
+            vec![vec![Goal::Test(Types::SMALL, index), Goal::Cut(level), Goal::Argument(args)], Vec::new()];
+        self.call(Functor::new(atom!("arg"), 3), &args, module, &mut branches[1]);
+        out.extend([Goal::Level(level), Goal::Or(branches, start..self.position())]);
+    }
+
     fn disjunction(&mut self, goal: Cell, scope: Scope, out: &mut Vec<Goal>) -> Result<()> {
+        let evaluated = self.evaluated.len();
         let (level, start) = (self.new_level(), self.position());
         let (mut branches, mut rest) = (Vec::new(), Some(goal));
         while let Some(goal) = rest.take() {
@@ -290,6 +314,7 @@ impl Lowering<'_> {
             };
             self.conjunction(then, scope, &mut branch)?;
             branches.push(branch);
+            self.evaluated.truncate(evaluated);
         }
         out.extend([Goal::Level(level), Goal::Or(branches, start..self.position())]);
         Ok(())

@@ -83,12 +83,14 @@ pub enum Role {
 }
 
 /// A place where control arrives from afar, and so where native code may take over.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Site {
     /// The address of its native code, or zero.
     pub native: Shared<usize>,
     /// How often the interpreter has passed here.
     pub heat: Shared<u32>,
+    /// How many more misses its native code may have before it is compiled again.
+    pub patience: Shared<u32>,
 }
 
 /// Where to go for each principal functor. Zero means backtrack, like any other target.
@@ -164,6 +166,8 @@ pub enum Kind {
     Unary(Unary),
     /// `dst` is the function of the expressions `a` and `b`.
     Binary(Binary),
+    /// Tests that the compound `b` has an argument number `a`, which `dst` then is.
+    Argument,
     /// Tests the builtin on `items`, called from the module `a`.
     Builtin(BuiltinId),
     /// Dereferences the register `a` and goes where its key says.
@@ -217,6 +221,9 @@ impl Seen {
     /// How far `Match` shifts these four for the unification of its items.
     pub const ITEM: u8 = 4;
 
+    /// The key of a `Switch` had no case.
+    pub const NO_CASE: u8 = 4;
+
     /// For arithmetic: small integers gave a small integer.
     pub const SMALL: u8 = 1;
     pub const FLOATS: u8 = 2;
@@ -267,7 +274,7 @@ impl Op {
 
     /// A site where the first `registers` are live.
     pub fn site(role: Role, registers: usize) -> Op {
-        Op { role, ..Op::new(Kind::Site(Site { native: 0.into(), heat: 0.into() })) }.using(registers)
+        Op { role, ..Op::new(Kind::Site(Site::default())) }.using(registers)
     }
 
     pub fn on(self, a: Operand, b: Operand) -> Op {

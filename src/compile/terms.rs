@@ -172,6 +172,13 @@ impl Emitter<'_> {
         self.match_term(source, pattern, false);
     }
 
+    pub(super) fn argument(&mut self, [index, term, value]: [Cell; 3]) {
+        let op = Op::new(Kind::Argument).on(self.operand(index), self.operand(term));
+        let found = self.register();
+        self.test(op.setting(found));
+        self.match_term(Operand::reg(found), value, false);
+    }
+
     pub(super) fn is(&mut self, result: Cell, expression: Cell) {
         let value = match self.function(expression) {
             Some(value) => value,

@@ -1,6 +1,6 @@
 //! The type tests, as sets of kinds of term.
 
-use crate::term::{Atom, Cell, Heap, Tag, View, atom};
+use crate::term::{Atom, BoxKind, Cell, Heap, Tag, atom};
 
 /// One bit for each tag, then one for each kind of box and for the empty list.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -37,14 +37,18 @@ impl Types {
     #[inline(always)]
     pub fn of(heap: &Heap, term: Cell) -> Types {
         match term.tag() {
-            Tag::Boxed => match heap.view(term) {
-                View::Float(_) => Types::FLOAT,
-                View::Big => Types::BIG,
-                View::Rational => Types::RATIONAL,
-                _ => Types(1 << 12),
-            },
+            Tag::Boxed => Types::of_box(heap.box_kind(term)),
             _ if term == Cell::NIL => Types::NIL,
             tag => Types(1 << tag as u8),
+        }
+    }
+
+    pub fn of_box(kind: BoxKind) -> Types {
+        match kind {
+            BoxKind::Float => Types::FLOAT,
+            BoxKind::Positive | BoxKind::Negative => Types::BIG,
+            BoxKind::Rational => Types::RATIONAL,
+            BoxKind::Str => Types(1 << 12),
         }
     }
 

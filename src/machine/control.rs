@@ -34,6 +34,10 @@ impl Kernel {
         Address(&raw const self.0.ops[1 + 3 * number]).op()
     }
 
+    pub(super) fn contains(&self, op: &Op) -> bool {
+        self.0.ops.as_ptr_range().contains(&std::ptr::from_ref(op))
+    }
+
     /// Where a query's goal returns to.
     pub(super) fn succeeded<'a>(&self) -> &'a Op {
         self.site(0)

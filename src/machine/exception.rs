@@ -58,6 +58,7 @@ impl Machine {
             }
             Kind::Unary(_) => Some(Functor::new(atom!("is"), 2)),
             Kind::Binary(function) => Some(Functor::new(function.name(), 2)),
+            Kind::Argument => Some(Functor::new(atom!("arg"), 3)),
             Kind::Compare(relation) => Some(Functor::new(relation.name(), 2)),
             _ => None,
         }

@@ -67,10 +67,20 @@ impl Machine {
                 Kind::MatchConst => test!(self.match_constant(op)),
                 Kind::Unify => test!(self.unify_operands(op)),
                 Kind::Test(types) => test!(types.meets(Types::of(&self.heap, self.value(&op.a)))),
-                Kind::Compare(relation) => test!(check!(self.compare_values(op, *relation))),
-                Kind::Order(relation) => test!(self.compare_terms(op, *relation)),
-                Kind::Unary(function) => check!(self.apply_unary(op, *function)),
-                Kind::Binary(function) => check!(self.apply_binary(op, *function)),
+                Kind::Compare(relation) => test!(check!(self.compare_values(op, *relation, self.values(op)))),
+                Kind::Order(relation) => test!(self.compare_terms(*relation, self.values(op))),
+                Kind::Unary(function) => {
+                    let result = check!(self.apply_unary(op, *function, self.value(&op.a)));
+                    self.set_reg(op.dst, result);
+                }
+                Kind::Binary(function) => {
+                    let result = check!(self.apply_binary(op, *function, self.values(op)));
+                    self.set_reg(op.dst, result);
+                }
+                Kind::Argument => match check!(self.argument(self.values(op))) {
+                    Some(argument) => self.set_reg(op.dst, argument),
+                    None => go!(self.on_failure(op)),
+                },
                 Kind::Builtin(id) => {
                     for (index, item) in op.items.iter().enumerate() {
                         self.args[index] = self.value(item);
@@ -80,11 +90,11 @@ impl Machine {
                 Kind::Switch(switch) => {
                     let term = self.value(&op.a);
                     self.set_register_at(op.a, term);
-                    op.note(if term.is_var() { Seen::UNBOUND } else { Seen::BOUND });
-                    match switch.target(Switch::key(&self.heap, term)) {
-                        0 => go!(self.backtrack()),
-                        target => go!(Address::after(op, target)),
-                    }
+                    let target = switch.target(Switch::key(&self.heap, term));
+                    let bound =
+                        if target == switch.other { Seen::BOUND | Seen::NO_CASE } else { Seen::BOUND };
+                    op.note(if term.is_var() { Seen::UNBOUND } else { bound });
+                    go!(if target == 0 { self.backtrack() } else { Address::after(op, target) })
                 }
                 Kind::Jump | Kind::Fail => go!(self.on_failure(op)),
                 Kind::Mark => self.set_mark(op),
@@ -156,7 +166,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn on_failure(&self, op: &Op) -> Address {
+    pub(super) fn on_failure(&self, op: &Op) -> Address {
         if op.target == 0 { self.backtrack() } else { Address::after(op, op.target) }
     }
 
@@ -173,55 +183,29 @@ impl Machine {
     }
 
     #[inline(always)]
+    fn values(&self, op: &Op) -> [Cell; 2] {
+        [self.value(&op.a), self.value(&op.b)]
+    }
+
+    #[inline(always)]
     fn pass_site(&mut self, op: &Op, site: &Site) -> Result<Address> {
         let heat = site.heat.get().wrapping_add(1);
         site.heat.set(heat);
-        if site.native.get() != 0 || heat & self.meter.heat_mask == 0 {
+        if site.native.get() != 0 || heat >= self.settings.hot {
             return self.pass_hot_site(op, site);
         }
         self.interpret_site(op)
     }
 
     #[inline(always)]
-    fn interpret_site(&mut self, op: &Op) -> Result<Address> {
+    pub(super) fn interpret_site(&mut self, op: &Op) -> Result<Address> {
         if op.role == Role::Retry {
             self.restore_choice(op);
         }
         self.fuel -= i64::from(op.role != Role::Return);
-        if self.fuel < 0 || self.heap.top() > self.signal.heap_limit() || self.heap.has_woken() {
+        if self.is_poll_due() {
             return self.poll_at(op);
         }
         Ok(Address::after(op, 1))
-    }
-
-    #[inline(never)]
-    fn pass_hot_site(&mut self, op: &Op, site: &Site) -> Result<Address> {
-        if self.native_is_stale {
-            self.drop_native_code();
-        }
-        if let Some(compile) =
-            self.hooks.compile_native.filter(|_| site.native.get() == 0 && self.settings.jit)
-        {
-            compile(self, op);
-        }
-        let Some(enter) = self.native_entry.filter(|_| site.native.get() != 0 && !self.heap.has_woken())
-        else {
-            return self.interpret_site(op);
-        };
-        // SAFETY: the site's code was compiled for this machine, and nothing that it relies on has changed.
-        let exit = Address(unsafe { enter(self, site.native.get()) });
-        if let Some(error) = self.raised.take() {
-            return self.throw(error, exit.op().has_frame, exit.op());
-        }
-        match exit.op().as_site() {
-            // Native code leaves at its own site only when that needs a poll, or more room.
-            Some(site) if site.native.get() != 0 => {
-                if self.frame.max(self.choice) > self.stack_room {
-                    self.grow_stack(0);
-                }
-                self.interpret_site(exit.op())
-            }
-            _ => Ok(exit),
-        }
     }
 }

@@ -14,7 +14,6 @@ const MAX_COMPILED_CLAUSES: usize = 48;
 
 /// Where a predicate is entered, or null if it has no code.
 #[derive(Clone, Copy)]
-#[repr(C)]
 pub(crate) struct Link {
     pub call: *const Op,
     /// For a last call.
@@ -32,10 +31,8 @@ struct Linked {
     code: Vec<Rc<Code>>,
 }
 
-#[repr(C)]
+#[derive(Default)]
 pub(crate) struct Links {
-    /// The start of `table`, for native code.
-    base: *const Link,
     table: Vec<Link>,
     linked: Vec<Linked>,
     /// Names that some code has resolved or inlined.
@@ -45,23 +42,9 @@ pub(crate) struct Links {
     intercepts: bool,
 }
 
-impl Default for Links {
-    fn default() -> Links {
-        Links {
-            base: std::ptr::null(),
-            table: Vec::new(),
-            linked: Vec::new(),
-            resolved: Set::new(),
-            with_rule_code: Set::new(),
-            intercepts: false,
-        }
-    }
-}
-
 impl Links {
     pub(super) fn add(&mut self) {
         self.table.push(UNLINKED);
-        self.base = self.table.as_ptr();
     }
 
     #[inline(always)]
@@ -295,16 +278,8 @@ impl Machine {
             self.retired.extend(linked.code);
         }
         self.program_version += 1;
-        self.native_is_stale = true;
+        self.native.is_stale = true;
         self.signal.request_poll();
-    }
-
-    /// Frees all native code. None may be running.
-    pub fn drop_native_code(&mut self) {
-        self.native_is_stale = false;
-        if let Some(drop_native) = self.hooks.drop_native {
-            drop_native(self);
-        }
     }
 
     /// Puts the arguments of a goal in the registers, followed by `extra`.

@@ -17,10 +17,11 @@ mod interpret;
 mod link;
 pub mod lookup;
 mod meta_call;
+pub(crate) mod native;
 mod poll;
 mod query;
 mod routine;
-mod stack;
+pub(crate) mod stack;
 mod state;
 mod step;
 
@@ -32,13 +33,15 @@ pub use backtrace::{Operation, Place};
 pub(crate) use builtin::builtins;
 pub use builtin::{Builtin, Declaration, Run, Solutions};
 pub use define::Adding;
+pub use native::NativeEntry;
 pub use poll::Signal;
 pub use query::{Query, Root};
+pub(crate) use routine::code_of;
 pub use routine::{Address, Next, Routine};
 pub use stack::Level;
 pub use state::State;
 
-use crate::compile::{BuiltinId, Code, Op, PredId, REGISTERS};
+use crate::compile::{BuiltinId, Code, Op, PredId, REGISTERS, Site};
 use crate::database::Database;
 use crate::term::{Atom, Bag, Bits, Block, Cell, Error, Functor, Heap, Map, Result, atom};
 
@@ -69,13 +72,10 @@ pub struct Hooks {
     /// Mark the atoms of the records that [`Machine::state`] holds.
     pub mark_atoms: Vec<fn(&mut Machine, &mut Bits)>,
     /// Compiles a hot site.
-    pub compile_native: Option<fn(&mut Machine, &Op)>,
+    pub compile_native: Option<fn(&mut Machine, &Op, &Site)>,
     /// Frees all native code.
     pub drop_native: Option<fn(&mut Machine)>,
 }
-
-/// Runs the native code at an address, and gives the op where the interpreter takes over.
-pub type NativeEntry = unsafe extern "C" fn(*mut Machine, usize) -> *const Op;
 
 /// One Prolog engine.
 #[repr(C)]
@@ -100,9 +100,7 @@ pub struct Machine {
     pub(crate) args: [Cell; MAX_BUILTIN_ARITY],
     pub(crate) registers: Block<Cell>,
     pub(crate) signal: Arc<Signal>,
-    pub(crate) native_entry: Option<NativeEntry>,
-    /// Whether native code relies on something that has changed.
-    pub(crate) native_is_stale: bool,
+    pub(crate) native: native::Native,
     /// The error that a builtin raised in native code, or that a `catch/3` is about to look at.
     pub(crate) raised: Option<Error>,
     /// The module that the running builtin was called from.
@@ -169,8 +167,7 @@ impl Machine {
             args: [Cell::NIL; MAX_BUILTIN_ARITY],
             registers: Block::new(REGISTERS + 1),
             signal: Arc::default(),
-            native_entry: None,
-            native_is_stale: false,
+            native: native::Native::default(),
             raised: None,
             context: atom!("user"),
             builtin: BuiltinId(0),

@@ -48,6 +48,11 @@ impl Signal {
         self.heap_limit.load(Ordering::Relaxed)
     }
 
+    #[cfg(feature = "jit")]
+    pub(super) fn heap_limit_address(&self) -> *const usize {
+        self.heap_limit.as_ptr()
+    }
+
     fn rearm(&self, heap_limit: usize) {
         self.heap_limit.store(heap_limit, Ordering::SeqCst);
         if self.is_raised.load(Ordering::SeqCst) {
@@ -63,8 +68,6 @@ pub(super) struct Meter {
     pub collect_heap_at: usize,
     pub collect_atoms_at: usize,
     pub collect_code_at: usize,
-    /// A site is offered to the native compiler whenever its heat has none of these bits.
-    pub heat_mask: u32,
     pub collections: u64,
     pub collection_time: Duration,
 }
@@ -76,7 +79,7 @@ impl Default for Meter {
             collect_heap_at: FIRST_COLLECTION,
             collect_atoms_at: 1 << 20,
             collect_code_at: 256,
-            heat_mask: 0,
+
             collections: 0,
             collection_time: Duration::ZERO,
         }
@@ -136,6 +139,11 @@ impl Machine {
         (0..self.hooks.poll.len()).try_for_each(|index| self.hooks.poll[index](self))
     }
 
+    #[inline(always)]
+    pub(super) fn is_poll_due(&self) -> bool {
+        self.fuel < 0 || self.heap.top() > self.signal.heap_limit() || self.heap.has_woken()
+    }
+
     /// Polls at a site, and gives where to go on.
     #[cold]
     pub(super) fn poll_at(&mut self, site: &Op) -> Result<Address> {
@@ -157,7 +165,7 @@ impl Machine {
 
     fn poll(&mut self) -> Result<()> {
         self.refuel(if self.settings.always_collect { 0 } else { QUANTUM });
-        self.meter.heat_mask = (self.settings.hot / 8).next_power_of_two() - 1;
+
         let atoms_are_due = self.heap.atoms.bytes() > self.meter.collect_atoms_at;
         if atoms_are_due
             || self.heap.top() > self.meter.collect_heap_at

@@ -237,6 +237,12 @@ impl Machine {
         self.heap.set_boundary(kept.word(HEAP_TOP));
     }
 
+    /// Native code reads the boundary from the newest choice point, and lets the heap's own copy lag.
+    #[inline(always)]
+    pub(super) fn restore_boundary(&mut self) {
+        self.drop_choices_above(Entry(self.choice));
+    }
+
     /// Drops the newest choice point, which has no cleanup handler.
     pub fn pop_choice(&mut self) {
         self.drop_choices_above(Entry(self.choice).below(PREVIOUS));

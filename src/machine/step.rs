@@ -3,7 +3,7 @@
 use super::{Address, Machine};
 use crate::compile::{Op, Operand, Seen};
 use crate::term::arithmetic::{Binary, Relation, Unary};
-use crate::term::{Atom, CELL_BYTES, Cell, Functor, Mark, Number, Result, Tag, atom};
+use crate::term::{Atom, CELL_BYTES, Cell, Error, Functor, Mark, Number, Result, Tag, atom};
 
 impl Machine {
     #[inline(always)]
@@ -33,7 +33,7 @@ impl Machine {
 
     /// Runs a step that binds, so that the op's target can undo it.
     #[inline(always)]
-    pub(crate) fn undoably<T>(&mut self, op: &Op, step: impl FnOnce(&mut Machine) -> T) -> T {
+    pub(super) fn undoably<T>(&mut self, op: &Op, step: impl FnOnce(&mut Machine) -> T) -> T {
         let boundary = self.heap.boundary();
         self.heap.set_boundary(if op.target == 0 { boundary } else { usize::MAX });
         let outcome = step(self);
@@ -114,13 +114,12 @@ impl Machine {
     }
 
     #[inline(never)]
-    pub(crate) fn unify_in_general(&mut self, op: &Op, left: Cell, right: Cell) -> bool {
+    pub(super) fn unify_in_general(&mut self, op: &Op, left: Cell, right: Cell) -> bool {
         self.undoably(op, |m| m.heap.unify(left, right))
     }
 
     #[inline(always)]
-    pub(super) fn compare_terms(&mut self, op: &Op, relation: Relation) -> bool {
-        let (left, right) = (self.value(&op.a), self.value(&op.b));
+    pub(super) fn compare_terms(&mut self, relation: Relation, [left, right]: [Cell; 2]) -> bool {
         match relation {
             Relation::Equal => self.heap.identical(left, right),
             Relation::Unequal => !self.heap.identical(left, right),
@@ -129,8 +128,12 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn compare_values(&mut self, op: &Op, relation: Relation) -> Result<bool> {
-        let (left, right) = (self.value(&op.a), self.value(&op.b));
+    pub(super) fn compare_values(
+        &mut self,
+        op: &Op,
+        relation: Relation,
+        [left, right]: [Cell; 2],
+    ) -> Result<bool> {
         if let (Some(left), Some(right)) = (left.as_int(), right.as_int()) {
             op.note(Seen::SMALL);
             return Ok(relation.holds(Some(left.cmp(&right))));
@@ -139,7 +142,7 @@ impl Machine {
     }
 
     #[inline(never)]
-    pub(crate) fn compare_wide(&mut self, op: &Op, relation: Relation, operands: [Cell; 2]) -> Result<bool> {
+    fn compare_wide(&mut self, op: &Op, relation: Relation, operands: [Cell; 2]) -> Result<bool> {
         let (left, right) = self.evaluate_pair(op, operands)?;
         Ok(relation.holds(left.compare(&right)))
     }
@@ -159,56 +162,70 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn apply_binary(&mut self, op: &Op, function: Binary) -> Result<()> {
-        let (left, right) = (self.value(&op.a), self.value(&op.b));
+    pub(super) fn apply_binary(
+        &mut self,
+        op: &Op,
+        function: Binary,
+        [left, right]: [Cell; 2],
+    ) -> Result<Cell> {
         let small = |left: i64, right: i64| match function {
             Binary::Add => Some(left + right),
             Binary::Subtract => Some(left - right),
             _ => function.on_small(left, right),
         };
-        let result =
-            match left.as_int().zip(right.as_int()).and_then(|(x, y)| small(x, y)).and_then(Cell::try_int) {
-                Some(result) => {
-                    op.note(Seen::SMALL);
-                    result
-                }
-                None => self.apply_wide_binary(op, function, [left, right])?,
-            };
-        self.set_reg(op.dst, result);
-        Ok(())
+        match left.as_int().zip(right.as_int()).and_then(|(x, y)| small(x, y)).and_then(Cell::try_int) {
+            Some(result) => {
+                op.note(Seen::SMALL);
+                Ok(result)
+            }
+            None => self.apply_wide_binary(op, function, [left, right]),
+        }
     }
 
     #[inline(never)]
-    pub(crate) fn apply_wide_binary(
-        &mut self,
-        op: &Op,
-        function: Binary,
-        operands: [Cell; 2],
-    ) -> Result<Cell> {
+    fn apply_wide_binary(&mut self, op: &Op, function: Binary, operands: [Cell; 2]) -> Result<Cell> {
         let (left, right) = self.evaluate_pair(op, operands)?;
         let result = function.apply(&self.heap, left, right)?;
-        Ok(self.heap.number(&result))
+        Ok(self.wide_result(op, &result))
     }
 
     #[inline(always)]
-    pub(super) fn apply_unary(&mut self, op: &Op, function: Unary) -> Result<()> {
-        let operand = self.value(&op.a);
-        let result = match operand.as_int().and_then(|x| function.on_small(x)).and_then(Cell::try_int) {
+    pub(super) fn apply_unary(&mut self, op: &Op, function: Unary, operand: Cell) -> Result<Cell> {
+        match operand.as_int().and_then(|x| function.on_small(x)).and_then(Cell::try_int) {
             Some(result) => {
                 op.note(Seen::SMALL);
-                result
+                Ok(result)
             }
-            None => self.apply_wide_unary(op, function, operand)?,
-        };
-        self.set_reg(op.dst, result);
-        Ok(())
+            None => self.apply_wide_unary(op, function, operand),
+        }
     }
 
     #[inline(never)]
-    pub(crate) fn apply_wide_unary(&mut self, op: &Op, function: Unary, operand: Cell) -> Result<Cell> {
+    fn apply_wide_unary(&mut self, op: &Op, function: Unary, operand: Cell) -> Result<Cell> {
         let value = self.evaluate_pair(op, [operand, Cell::int(0)])?.0;
         let result = function.apply(&mut self.heap, value)?;
-        Ok(self.heap.number(&result))
+        Ok(self.wide_result(op, &result))
+    }
+
+    fn wide_result(&mut self, op: &Op, result: &Number) -> Cell {
+        if matches!(result, Number::Float(float) if !float.is_finite()) {
+            op.note(Seen::WIDE);
+        }
+        self.heap.number(result)
+    }
+
+    /// The argument of a compound with this number, if it has one.
+    #[inline(always)]
+    pub fn argument(&mut self, [index, term]: [Cell; 2]) -> Result<Option<Cell>> {
+        if index.as_int().is_none() && !self.heap.as_number(index).is_some_and(|number| number.is_integer()) {
+            return Err(Error::expected("integer", index));
+        }
+        let compound = self.heap.as_compound(term).ok_or_else(|| Error::expected("compound", term))?;
+        let place = index
+            .as_int()
+            .and_then(|index| usize::try_from(index - 1).ok())
+            .filter(|&place| place < compound.arity());
+        Ok(place.map(|place| self.heap.get(compound.offset_of(place))))
     }
 
     /// Keeps a mark in two registers, as integers: the heap's top is a multiple of the cell size.

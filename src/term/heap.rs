@@ -23,6 +23,9 @@ pub enum BoxKind {
 }
 
 impl BoxKind {
+    pub const ALL: [BoxKind; 5] =
+        [BoxKind::Float, BoxKind::Positive, BoxKind::Negative, BoxKind::Rational, BoxKind::Str];
+
     pub const fn header(self, bytes: usize) -> Cell {
         Cell::from_bits((bytes as u64) << 8 | (self as u64) << 4 | 15)
     }
@@ -281,7 +284,7 @@ impl Heap {
     }
 
     #[inline]
-    pub(super) fn box_kind(&self, boxed: Cell) -> BoxKind {
+    pub fn box_kind(&self, boxed: Cell) -> BoxKind {
         match self.get(boxed.offset()).bits() >> 4 & 15 {
             0 => BoxKind::Float,
             1 => BoxKind::Positive,

@@ -39,6 +39,10 @@ impl Record {
             .any(|(index, cell)| cell.is_compound() && cell.offset() <= index * CELL_BYTES)
     }
 
+    pub fn has_box(&self) -> bool {
+        self.0.iter().any(|cell| cell.tag() == Tag::Boxed)
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.0)
     }

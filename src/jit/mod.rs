@@ -1,0 +1,180 @@
+//! Native code for hot sites, through Cranelift.
+//!
+//! A *region* is one function. It starts at a site and follows the ops that the interpreter has run,
+//! into small callees, until a call, a return or a failure leads somewhere that it does not know. There it
+//! jumps to the code of that site. Whatever the interpreter never saw is a *miss*, which hands the machine
+//! back to it; a region that misses often is compiled again with what was seen since.
+
+mod asm;
+mod calls;
+mod exits;
+mod numbers;
+mod path;
+mod region;
+mod select;
+mod stack;
+mod terms;
+
+use std::rc::Rc;
+
+use cranelift_codegen::Context;
+use cranelift_codegen::control::ControlPlane;
+use cranelift_codegen::ir::{Function, UserFuncName};
+use cranelift_codegen::settings::{self, Configurable};
+use cranelift_jit::{JITBuilder, JITModule};
+use cranelift_module::{Module, default_libcall_names};
+
+use crate::compile::{Code, Op, Site};
+use crate::machine::{Machine, NativeEntry, code_of};
+use crate::term::Map;
+
+/// Past this many functions all are dropped, so a program that keeps making code stays in bounded memory.
+const MAX_FUNCTIONS: usize = 8192;
+const PAGE_BYTES: usize = 4096;
+
+/// Lets the machine compile its hot sites.
+pub fn install(m: &mut Machine) {
+    m.hooks.compile_native = Some(compile);
+    m.hooks.drop_native = Some(drop_all);
+}
+
+#[derive(Default)]
+struct Jit {
+    backend: Option<Backend>,
+    /// Dropped while some of their code was waiting for a call into Rust to return.
+    dropped: Vec<Backend>,
+    /// Whether this system has refused to run generated code.
+    is_refused: bool,
+}
+
+// SAFETY: it lives in a machine and shares code with that machine alone, so they move together.
+unsafe impl Send for Jit {}
+
+/// What a region was made from.
+struct Compiled {
+    /// The code of its site, then the code that it inlined.
+    sources: Vec<Rc<Code>>,
+    site: u32,
+    /// How much the interpreter had seen of those.
+    profile: usize,
+    times: u32,
+}
+
+struct Backend {
+    module: Option<JITModule>,
+    context: Context,
+    regions: Map<*const Op, Compiled>,
+    /// The code that replaced functions refer to, since they may still be running.
+    outdated: Vec<Rc<Code>>,
+    functions: usize,
+    bytes: usize,
+}
+
+impl Backend {
+    fn new() -> Option<Backend> {
+        let mut flags = settings::builder();
+        let checks = if cfg!(debug_assertions) { "true" } else { "false" };
+        // Regions are specialised as they are built, so the optimiser would cost more than it finds.
+        for (flag, value) in [
+            ("opt_level", "none"),
+            ("enable_verifier", checks),
+            ("preserve_frame_pointers", "true"),
+            ("unwind_info", "false"),
+        ] {
+            flags.set(flag, value).ok()?;
+        }
+        let isa = cranelift_native::builder().ok()?.finish(settings::Flags::new(flags)).ok()?;
+        let is_64_bit = isa.pointer_bytes() == 8;
+        is_64_bit.then(|| Backend {
+            module: Some(JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()))),
+            context: Context::new(),
+            regions: Map::new(),
+            outdated: Vec::new(),
+            functions: 0,
+            bytes: 0,
+        })
+    }
+
+    /// Compiles the function that `build` fills in, and gives its address.
+    fn define(&mut self, build: impl FnOnce(&mut Function, asm::Target)) -> Option<usize> {
+        let module = self.module.as_mut()?;
+        self.context.clear();
+        self.context.func.name = UserFuncName::default();
+        build(&mut self.context.func, asm::Target { calls_rust: module.isa().default_call_conv() });
+        let id = module.declare_anonymous_function(&self.context.func.signature).ok()?;
+        let code = self.context.compile(module.isa(), &mut ControlPlane::default());
+        debug_assert!(code.is_ok(), "{:?}", code.as_ref().err());
+        let code = code.ok()?.code_buffer();
+        // Each function gets pages of its own. Were all at the start of theirs, they would fight over
+        // the same few sets of the instruction cache.
+        let padding = self.bytes.next_multiple_of(64) % PAGE_BYTES;
+        let padded = [&vec![0; padding], code].concat();
+        module.define_function_bytes(id, 64, &padded, &[]).ok()?;
+        module.finalize_definitions().ok()?;
+        self.functions += 1;
+        self.bytes = padded.len();
+        Some(module.get_finalized_function(id).expose_provenance() + padding)
+    }
+
+    fn compile(&mut self, m: &mut Machine, op: &Op, site: &Site) -> Option<()> {
+        if m.native.entry.is_none() {
+            let entry = std::ptr::with_exposed_provenance::<u8>(self.define(exits::trampoline)?);
+            // SAFETY: the trampoline is built with this signature, in the platform's own convention.
+            m.native.entry = Some(unsafe { std::mem::transmute::<*const u8, NativeEntry>(entry) });
+        }
+        let earlier = self.regions.get(&std::ptr::from_ref(op));
+        let times = earlier.map_or(0, |region| region.times + 1);
+        site.patience.set((m.settings.hot / 16).max(1) << times.min(12));
+        if earlier.is_some_and(|region| region.profile == profile(&region.sources)) {
+            return Some(());
+        }
+        let mut sources = vec![code_of(op)];
+        site.native
+            .set(self.define(|function, target| region::build(function, target, m, op, &mut sources))?);
+        let region = Compiled { profile: profile(&sources), sources, site: op.index, times };
+        self.outdated.extend(self.regions.insert(op, region).into_iter().flat_map(|old| old.sources));
+        Some(())
+    }
+}
+
+impl Drop for Backend {
+    fn drop(&mut self) {
+        if let Some(module) = self.module.take() {
+            // SAFETY: a backend is dropped only when no site names its code, and none of it is running.
+            unsafe { module.free_memory() };
+        }
+    }
+}
+
+/// A number that grows whenever the interpreter sees this code do something new.
+fn profile(sources: &[Rc<Code>]) -> usize {
+    let ops = sources.iter().flat_map(|code| &code.ops);
+    ops.map(|op| usize::from(op.reached.get()) + op.seen.get().count_ones() as usize).sum()
+}
+
+fn compile(m: &mut Machine, op: &Op, site: &Site) {
+    let jit = m.state.get::<Jit>();
+    if jit.is_refused {
+        return;
+    }
+    let mut backend = jit.backend.take().or_else(Backend::new);
+    let is_compiled = backend.as_mut().and_then(|backend| backend.compile(m, op, site)).is_some();
+    m.native.is_stale |= backend.as_ref().is_some_and(|backend| backend.functions > MAX_FUNCTIONS);
+    let jit = m.state.get::<Jit>();
+    (jit.backend, jit.is_refused) = (backend, !is_compiled);
+}
+
+fn drop_all(m: &mut Machine) {
+    m.native.entry = None;
+    let is_running = m.native.depth > 0;
+    let jit = m.state.get::<Jit>();
+    for region in jit.backend.iter().flat_map(|backend| backend.regions.values()) {
+        let site = region.sources[0].ops[region.site as usize].as_site().expect("regions start at sites");
+        site.native.set(0);
+        site.heat.set(0);
+    }
+    jit.dropped.extend(jit.backend.take());
+    if !is_running {
+        jit.dropped.clear();
+    }
+}
