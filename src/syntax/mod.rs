@@ -13,7 +13,7 @@ mod writer;
 pub use error::{Span, SyntaxError, SyntaxErrorKind};
 pub use layout::Layout;
 pub use ops::{ARGUMENT_PRIORITY, Fixity, MAX_PRIORITY, Operators, Specifier};
-pub use parser::{Ending, Parsed, Syntax, TextAs, atom_of, code_of, parse_number};
+pub use parser::{Ending, Parsed, Syntax, TextAs, Variable, atom_of, code_of, parse_number};
 pub use token::{Lexer, Token, ends_clause};
 pub use writer::{Labels, WriteOptions, variable_name, write_term};
 

@@ -110,7 +110,7 @@ impl Meanings {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Operators(IndexMap<Atom, Meanings, foldhash::fast::RandomState>);
 
 impl Operators {

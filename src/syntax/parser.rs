@@ -10,8 +10,9 @@ use super::{Span, SyntaxError, SyntaxErrorKind as Kind};
 use crate::term::{Atom, Cell, Heap, Number, atom};
 
 /// What quoted text reads as.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum TextAs {
+    #[default]
     Codes,
     Chars,
     Atom,
@@ -46,7 +47,7 @@ pub fn atom_of(heap: &mut Heap, c: char) -> Cell {
 }
 
 /// Everything that decides how a text reads.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Syntax {
     pub ops: Operators,
     pub double_quotes: TextAs,

@@ -51,4 +51,7 @@ pub const NAMES: &[&str] = &[
     // The machine
     "att", "$wake", "$cleanup", "$cut", "$soft_cut", "$level", "$call", "$term", "exit", "exception",
     "external_exception",
+    // Loading and streams
+    "module", "library", "include", "op", "as", "except", "base", "do", "term_expansion", "goal_expansion",
+    "$stream", "portray",
 ];

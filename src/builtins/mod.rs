@@ -1,0 +1,50 @@
+//! The predicates written in Rust, one file for each family.
+
+mod char_type;
+mod characters;
+mod conversions;
+mod flags;
+mod format;
+mod io;
+mod messages;
+mod operators;
+mod read;
+mod solutions;
+mod streams;
+mod substrings;
+mod text;
+mod write;
+
+pub use flags::Flags;
+pub use io::{Io, file_error};
+pub use messages::describe;
+pub use operators::{declare_operators, read_operators};
+pub use read::await_term;
+pub use solutions::among;
+pub use text::{Setting, path_text};
+pub use write::term_text;
+
+use crate::machine::{Declaration, Machine};
+use crate::syntax::Syntax;
+
+/// Each family, under its heading in the reference.
+pub const FAMILIES: &[(&str, &[Declaration])] = &[
+    ("Atoms, strings and numbers", conversions::BUILTINS),
+    ("Joining and splitting text", substrings::BUILTINS),
+    ("Classes of characters", char_type::BUILTINS),
+    ("Writing terms", write::BUILTINS),
+    ("Formatted output", format::BUILTINS),
+    ("Reading terms", read::BUILTINS),
+    ("Characters, bytes and lines", characters::BUILTINS),
+    ("Streams", streams::BUILTINS),
+    ("Operators", operators::BUILTINS),
+    ("Flags", flags::BUILTINS),
+    ("Messages", messages::BUILTINS),
+];
+
+/// Gives a machine every family of builtins.
+pub fn install(m: &mut Machine) {
+    *m.syntax() = Syntax::standard(&mut m.heap);
+    m.hooks.mark_atoms.push(Flags::mark_atoms);
+    FAMILIES.iter().for_each(|(_, family)| m.register(family));
+}

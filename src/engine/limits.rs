@@ -1,0 +1,183 @@
+//! Limits that a program cannot catch, and interruption from another thread.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::{Error, Limit};
+use crate::machine::{Machine, Signal};
+use crate::term::{self, Attributes, Cell, Fault, Heap, atom};
+
+/// What a query may spend over all its answers. Going over ends it with [`Error::Limit`], whatever it
+/// catches.
+///
+/// ```
+/// use ludolog::{Engine, Error, Limit, Limits};
+///
+/// let mut prolog = Engine::new();
+/// let endless = prolog.query("catch((repeat, fail), _, true)")?.limits(Limits::new().inferences(10_000));
+/// assert!(matches!(endless.holds(), Err(Error::Limit(Limit::Inferences))));
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[must_use]
+pub struct Limits {
+    time: Option<Duration>,
+    inferences: Option<u64>,
+    memory: Option<usize>,
+}
+
+impl Limits {
+    /// No limit.
+    pub fn new() -> Limits {
+        Limits::default()
+    }
+
+    /// The time on the clock while the engine looks for answers.
+    pub fn time(self, time: Duration) -> Limits {
+        Limits { time: Some(time), ..self }
+    }
+
+    /// The number of calls and retries.
+    pub fn inferences(self, count: u64) -> Limits {
+        Limits { inferences: Some(count), ..self }
+    }
+
+    /// The bytes that the engine holds in stacks, clauses, atoms, `findall/3` results, tables and captured
+    /// output together.
+    pub fn memory(self, bytes: usize) -> Limits {
+        Limits { memory: Some(bytes), ..self }
+    }
+
+    /// Puts the limits in force until [`Watch::stop`].
+    #[inline]
+    pub(super) fn start(self, m: &mut Machine) -> Watch {
+        if self == Limits::new() {
+            return Watch(None);
+        }
+        let usual = (m.heap.limit, m.settings.data_limit);
+        m.state.get::<Guard>().budget = Some(Budget {
+            deadline: self.time.and_then(|time| Instant::now().checked_add(time)),
+            last_inference: self.inferences.map(|count| m.inferences().saturating_add(count)),
+            memory: self.memory,
+        });
+        self.inferences.inspect(|&count| m.poll_within(count));
+        if let Some(bytes) = self.memory {
+            (m.heap.limit, m.settings.data_limit) = (bytes.min(usual.0), bytes);
+            m.heap.exhaustion_stops = true;
+        }
+        Watch(Some(usual))
+    }
+}
+
+/// Limits that are in force. It holds the stack and data limits to go back to.
+#[must_use]
+pub(super) struct Watch(Option<(usize, usize)>);
+
+impl Watch {
+    /// Lifts the limits, and gives what is left of them.
+    #[inline]
+    pub(super) fn stop(self, m: &mut Machine) -> Limits {
+        let Some((usual, budget)) = self.0.and_then(|usual| Some((usual, m.state.get::<Guard>().budget.take()?)))
+        else {
+            return Limits::new();
+        };
+        if budget.memory.is_some() {
+            (m.heap.limit, m.settings.data_limit) = usual;
+            m.heap.exhaustion_stops = false;
+        }
+        Limits {
+            time: budget.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now())),
+            inferences: budget.last_inference.map(|last| last.saturating_sub(m.inferences())),
+            memory: budget.memory,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Budget {
+    deadline: Option<Instant>,
+    last_inference: Option<u64>,
+    memory: Option<usize>,
+}
+
+#[derive(Default)]
+struct Guard {
+    budget: Option<Budget>,
+    is_interrupted: Arc<AtomicBool>,
+}
+
+/// Stops an engine's query from any thread.
+#[derive(Clone)]
+pub struct Interrupter {
+    is_interrupted: Arc<AtomicBool>,
+    signal: Arc<Signal>,
+}
+
+impl Interrupter {
+    pub(super) fn of(m: &mut Machine) -> Interrupter {
+        Interrupter { is_interrupted: m.state.get::<Guard>().is_interrupted.clone(), signal: m.signal().clone() }
+    }
+
+    /// Ends the running query with [`Error::Interrupted`], or the next one if none is running.
+    pub fn interrupt(&self) {
+        self.is_interrupted.store(true, Ordering::SeqCst);
+        self.signal.raise();
+    }
+
+    /// Withdraws an interruption that no query has met yet.
+    pub fn withdraw(&self) {
+        self.is_interrupted.store(false, Ordering::SeqCst);
+    }
+}
+
+pub(super) fn install(m: &mut Machine) {
+    m.hooks.poll.push(enforce);
+}
+
+fn enforce(m: &mut Machine) -> term::Result<()> {
+    let guard = m.state.get::<Guard>();
+    if guard.is_interrupted.swap(false, Ordering::SeqCst) {
+        return Err(stop(&mut m.heap, &Error::Interrupted));
+    }
+    let Some(Budget { deadline, last_inference, memory }) = guard.budget else { return Ok(()) };
+    let inferences_left = last_inference.map_or(u64::MAX, |last| last.saturating_sub(m.inferences()));
+    m.poll_within(inferences_left);
+    let is_over = |m: &mut Machine| {
+        memory.is_some_and(|bytes| m.stacks_bytes() + m.data_bytes() + m.streams().held() > bytes)
+    };
+    if is_over(m) {
+        m.collect_garbage(true);
+    }
+    let limit = match () {
+        () if inferences_left == 0 => Limit::Inferences,
+        () if deadline.is_some_and(|deadline| Instant::now() >= deadline) => Limit::Time,
+        () if is_over(m) => Limit::Memory,
+        () => return Ok(()),
+    };
+    Err(stop(&mut m.heap, &Error::Limit(limit)))
+}
+
+/// The balls that carry each cause through Prolog.
+const CAUSES: [(&str, Error); 4] = [
+    ("$interrupted", Error::Interrupted),
+    ("$time_limit", Error::Limit(Limit::Time)),
+    ("$inference_limit", Error::Limit(Limit::Inferences)),
+    ("$memory_limit", Error::Limit(Limit::Memory)),
+];
+
+/// The error that no `catch/3` stops, for an interruption or a limit.
+pub(super) fn stop(heap: &mut Heap, cause: &Error) -> term::Error {
+    let index = if let Error::Limit(limit) = cause { 1 + *limit as usize } else { 0 };
+    let ball = heap.atom(CAUSES[index].0);
+    Fault::Stop(heap.record(ball, Attributes::Drop)).into()
+}
+
+/// The reverse of [`stop`]. The machine's own resource errors stop a program under a memory limit.
+pub(super) fn cause(heap: &Heap, ball: Cell) -> Option<Error> {
+    if heap.matches::<2>(ball, atom!("error")).is_some() {
+        return Some(Error::Limit(Limit::Memory));
+    }
+    let name = heap.atoms.text(ball.as_atom()?);
+    CAUSES.into_iter().find(|(known, _)| *known == name).map(|(_, cause)| cause)
+}

@@ -1,0 +1,121 @@
+//! Finds the source that a term such as `chomp`, `'../tp/avl.pl'` or `library(lists)` names.
+
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use super::library::{self, Embedded};
+use super::{Loader, Problem};
+use crate::builtins::{await_term, file_error, path_text};
+use crate::machine::Machine;
+use crate::streams::{Gate, StreamId, decode};
+use crate::syntax::Lexer;
+use crate::term::{Cell, Error, Result, atom};
+
+/// Tried in order. The last two are the habits of ECLiPSe and of editors that take `.pl` for Perl.
+const EXTENSIONS: [&str; 5] = [".pl", ".prolog", "", ".ecl", ".pro"];
+
+pub enum Source {
+    /// A full path.
+    File(PathBuf),
+    Embedded(&'static Embedded),
+    Text { name: String, text: String },
+}
+
+impl Source {
+    pub(super) fn name(&self) -> String {
+        match self {
+            Source::File(path) => path.to_string_lossy().into_owned(),
+            Source::Embedded(library) => format!("library({})", library.name),
+            Source::Text { name, .. } => name.clone(),
+        }
+    }
+
+    /// The text, and when it was saved.
+    pub(super) fn read(self, gate: &Gate) -> Result<(String, Option<SystemTime>)> {
+        let name = self.name();
+        let read_file = |path: &Path| -> io::Result<_> {
+            let (mut file, mut bytes) = (gate.open(path)?, Vec::new());
+            file.read_to_end(&mut bytes)?;
+            Ok((decode(&bytes), file.metadata()?.modified().ok()))
+        };
+        match self {
+            Source::File(path) => {
+                read_file(&path).map_err(|error| file_error(&error, "open", "source_sink", name))
+            }
+            Source::Embedded(library) => Ok((library.text.to_owned(), None)),
+            Source::Text { text, .. } => Ok((text, None)),
+        }
+    }
+}
+
+/// The source that `spec` names. A library that needs no loading gives none, as does one that we lack.
+pub(super) fn locate(m: &mut Machine, spec: Cell) -> Result<Option<Source>> {
+    if spec == atom!("user").into() {
+        return Ok(Some(Source::Text { name: "user".to_owned(), text: typed_program(m)? }));
+    }
+    if let Some([name]) = m.heap.matches(spec, atom!("library")) {
+        let name = path_text(&m.heap, name)?;
+        let found = library::find(name.trim_end_matches(".pl"));
+        if found.is_none() && !library::is_built_in(&name) {
+            m.report(Problem::MissingLibrary(name));
+        }
+        return Ok(found.map(Source::Embedded));
+    }
+    let path = path_text(&m.heap, spec)?;
+    match embedded_sibling(m, &path) {
+        Some(library) => Ok(Some(Source::Embedded(library))),
+        None => locate_file(m, Path::new(&path)).map(Some),
+    }
+}
+
+/// A file, looked for beside the one being loaded and then in the working directory.
+pub fn locate_file(m: &mut Machine, path: &Path) -> Result<Source> {
+    let beside = loading_file(m).and_then(|file| Some(Path::new(&file).parent()?.join(path)));
+    let gate = &m.streams().gate;
+    let mut failure = io::Error::from(ErrorKind::NotFound);
+    for base in beside.as_deref().into_iter().chain([path]) {
+        for extension in EXTENSIONS {
+            let mut candidate = base.as_os_str().to_owned();
+            candidate.push(extension);
+            match gate.metadata(candidate.as_ref()) {
+                Ok(found) if !found.is_dir() => return Ok(Source::File(gate.absolute(candidate.as_ref())?)),
+                Err(error) if error.kind() == ErrorKind::PermissionDenied => failure = error,
+                _ => {}
+            }
+        }
+    }
+    Err(file_error(&failure, "open", "source_sink", path.to_string_lossy().into_owned()))
+}
+
+fn loading_file(m: &Machine) -> Option<String> {
+    let loading = m.state.peek::<Loader>()?.loading.last()?;
+    Some(m.heap.atoms.text(loading.origin.file).to_owned())
+}
+
+fn embedded_sibling(m: &mut Machine, name: &str) -> Option<&'static Embedded> {
+    let file = loading_file(m).filter(|_| m.loader().is_in_library())?;
+    let folder = file.strip_prefix("library(")?.trim_end_matches(|c| c != '/');
+    library::find(&format!("{folder}{name}"))
+}
+
+/// The clauses on the standard input, up to its end or to `end_of_file.`
+fn typed_program(m: &mut Machine) -> std::result::Result<String, Error> {
+    let mut program = String::new();
+    loop {
+        await_term(m.streams(), StreamId::USER_INPUT)?;
+        let input = m.streams().input(StreamId::USER_INPUT)?;
+        let mut lexer = Lexer::new(input.available(), 0);
+        let is_clause = lexer.skip_clause();
+        let clause = if is_clause { &input.available()[..lexer.offset()] } else { input.available() };
+        let is_last = clause.trim() == "end_of_file.";
+        program.push_str(clause);
+        input.consume(clause.len());
+        if !is_clause {
+            input.pass_end();
+        }
+        if is_last || !is_clause {
+            return Ok(program);
+        }
+    }
+}
