@@ -9,3 +9,8 @@ pub mod machine;
 pub mod streams;
 pub mod syntax;
 pub mod term;
+pub mod builtins;
+mod engine;
+pub mod load;
+
+pub use engine::*;

@@ -1,6 +1,14 @@
 //! The predicates written in Rust, one file for each family.
 
+mod attributes;
 mod char_type;
+mod database;
+mod globals;
+mod integers;
+mod lists;
+mod sorting;
+mod system;
+mod terms;
 mod characters;
 mod conversions;
 mod flags;
@@ -29,7 +37,15 @@ use crate::syntax::Syntax;
 
 /// Each family, under its heading in the reference.
 pub const FAMILIES: &[(&str, &[Declaration])] = &[
-    ("Atoms, strings and numbers", conversions::BUILTINS),
+    ("Terms", terms::BUILTINS),
+("Sorting", sorting::BUILTINS),
+("Integers", integers::BUILTINS),
+("Lists", lists::BUILTINS),
+("The database", database::BUILTINS),
+("Assignment", globals::BUILTINS),
+("Attributed variables", attributes::BUILTINS),
+("The engine", system::BUILTINS),
+("Atoms, strings and numbers", conversions::BUILTINS),
     ("Joining and splitting text", substrings::BUILTINS),
     ("Classes of characters", char_type::BUILTINS),
     ("Writing terms", write::BUILTINS),
@@ -45,6 +61,7 @@ pub const FAMILIES: &[(&str, &[Declaration])] = &[
 /// Gives a machine every family of builtins.
 pub fn install(m: &mut Machine) {
     *m.syntax() = Syntax::standard(&mut m.heap);
-    m.hooks.mark_atoms.push(Flags::mark_atoms);
+    m.state.get::<system::Clock>();
+m.hooks.mark_atoms.push(Flags::mark_atoms);
     FAMILIES.iter().for_each(|(_, family)| m.register(family));
 }

@@ -112,7 +112,8 @@ impl Builder {
         let m = &mut *machine;
         builtins::install(m);
         load::install(m, diagnostic::report);
-        limits::install(m);
+        crate::games::register(m);
+limits::install(m);
         m.hooks.mark_atoms.push(super::query::mark_atoms);
         diagnostic::listen(m, self.listener);
         m.state.get::<Flags>().is_stack_limit_capped = self.grant != Grant::Everything;

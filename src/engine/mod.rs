@@ -68,23 +68,23 @@ impl Engine {
 
     /// Like [`Engine::consult_str`], with a name for diagnostics. It replaces an earlier text of that name.
     pub fn consult_named(&mut self, name: &str, program: &str) -> Result<Vec<Diagnostic>> {
-        self.consult(|_| Ok(Source::Text { name: name.to_owned(), text: program.to_owned() }))
+        self.consult(Ok(Source::Text { name: name.to_owned(), text: program.to_owned() }))
     }
 
     /// Like [`Engine::consult_str`], from a file in any common encoding. `.pl` may be left out.
     ///
     /// The host may name any file. Those that the program loads in turn need [`Builder::allow_reading`].
     pub fn consult_file(&mut self, path: impl AsRef<Path>) -> Result<Vec<Diagnostic>> {
-        self.consult(|_| Source::chosen_by_host(path.as_ref()))
+        self.consult(Source::chosen_by_host(path.as_ref()))
     }
 
     fn consult(
         &mut self,
-        source: impl FnOnce(&mut Machine) -> crate::term::Result<Source>,
+        source: crate::term::Result<Source>,
     ) -> Result<Vec<Diagnostic>> {
         let m = &mut *self.machine;
         let watch = self.limits.start(m);
-        let outcome = source(m).and_then(|source| load::consult(m, atom!("user"), source, When::Always, None));
+        let outcome = source.and_then(|source| load::consult(m, atom!("user"), source, When::Always, None));
         watch.stop(m);
         let diagnostics = diagnostic::take_collected(m);
         error::conclude(m, outcome).map(|_| diagnostics)

@@ -8,9 +8,9 @@ use super::library::{self, Embedded};
 use super::{Loader, Problem};
 use crate::builtins::{await_term, file_error, path_text};
 use crate::machine::Machine;
-use crate::streams::{Gate, StreamId, decode};
+use crate::streams::{Gate, Grant, StreamId, decode};
 use crate::syntax::Lexer;
-use crate::term::{Cell, Error, Result, atom};
+use crate::term::{Cell, Result, atom};
 
 /// Tried in order. The last two are the habits of ECLiPSe and of editors that take `.pl` for Perl.
 const EXTENSIONS: [&str; 5] = [".pl", ".prolog", "", ".ecl", ".pro"];
@@ -18,14 +18,20 @@ const EXTENSIONS: [&str; 5] = [".pl", ".prolog", "", ".ecl", ".pro"];
 pub enum Source {
     /// A full path.
     File(PathBuf),
+    /// A full path that the host gave, which needs no grant.
+    HostFile(PathBuf),
     Embedded(&'static Embedded),
     Text { name: String, text: String },
 }
 
 impl Source {
+    pub fn chosen_by_host(path: &Path) -> Result<Source> {
+        find_file(&Gate::new(Grant::Everything), None, path).map(Source::HostFile)
+    }
+
     pub(super) fn name(&self) -> String {
         match self {
-            Source::File(path) => path.to_string_lossy().into_owned(),
+            Source::File(path) | Source::HostFile(path) => path.to_string_lossy().into_owned(),
             Source::Embedded(library) => format!("library({})", library.name),
             Source::Text { name, .. } => name.clone(),
         }
@@ -34,18 +40,18 @@ impl Source {
     /// The text, and when it was saved.
     pub(super) fn read(self, gate: &Gate) -> Result<(String, Option<SystemTime>)> {
         let name = self.name();
-        let read_file = |path: &Path| -> io::Result<_> {
+        let read_file = |gate: &Gate, path: &Path| -> io::Result<_> {
             let (mut file, mut bytes) = (gate.open(path)?, Vec::new());
             file.read_to_end(&mut bytes)?;
             Ok((decode(&bytes), file.metadata()?.modified().ok()))
         };
-        match self {
-            Source::File(path) => {
-                read_file(&path).map_err(|error| file_error(&error, "open", "source_sink", name))
-            }
+        let read = match self {
+            Source::File(path) => read_file(gate, &path),
+            Source::HostFile(path) => read_file(&Gate::new(Grant::Everything), &path),
             Source::Embedded(library) => Ok((library.text.to_owned(), None)),
             Source::Text { text, .. } => Ok((text, None)),
-        }
+        };
+        read.map_err(|error| file_error(&error, "open", "source_sink", name))
     }
 }
 
@@ -63,23 +69,22 @@ pub(super) fn locate(m: &mut Machine, spec: Cell) -> Result<Option<Source>> {
         return Ok(found.map(Source::Embedded));
     }
     let path = path_text(&m.heap, spec)?;
-    match embedded_sibling(m, &path) {
-        Some(library) => Ok(Some(Source::Embedded(library))),
-        None => locate_file(m, Path::new(&path)).map(Some),
+    if let Some(library) = embedded_sibling(m, &path) {
+        return Ok(Some(Source::Embedded(library)));
     }
+    let beside = loading_file(m).and_then(|file| Some(Path::new(&file).parent()?.join(&path)));
+    Ok(Some(Source::File(find_file(&m.streams().gate, beside.as_deref(), path.as_ref())?)))
 }
 
 /// A file, looked for beside the one being loaded and then in the working directory.
-pub fn locate_file(m: &mut Machine, path: &Path) -> Result<Source> {
-    let beside = loading_file(m).and_then(|file| Some(Path::new(&file).parent()?.join(path)));
-    let gate = &m.streams().gate;
+fn find_file(gate: &Gate, beside: Option<&Path>, path: &Path) -> Result<PathBuf> {
     let mut failure = io::Error::from(ErrorKind::NotFound);
-    for base in beside.as_deref().into_iter().chain([path]) {
+    for base in beside.into_iter().chain([path]) {
         for extension in EXTENSIONS {
             let mut candidate = base.as_os_str().to_owned();
             candidate.push(extension);
             match gate.metadata(candidate.as_ref()) {
-                Ok(found) if !found.is_dir() => return Ok(Source::File(gate.absolute(candidate.as_ref())?)),
+                Ok(found) if !found.is_dir() => return Ok(gate.absolute(candidate.as_ref())?),
                 Err(error) if error.kind() == ErrorKind::PermissionDenied => failure = error,
                 _ => {}
             }
@@ -100,7 +105,7 @@ fn embedded_sibling(m: &mut Machine, name: &str) -> Option<&'static Embedded> {
 }
 
 /// The clauses on the standard input, up to its end or to `end_of_file.`
-fn typed_program(m: &mut Machine) -> std::result::Result<String, Error> {
+fn typed_program(m: &mut Machine) -> Result<String> {
     let mut program = String::new();
     loop {
         await_term(m.streams(), StreamId::USER_INPUT)?;

@@ -19,7 +19,7 @@ use indexmap::IndexMap;
 
 pub use consult::{When, consult};
 pub use library::{EMBEDDED, Embedded};
-pub use locate::{Source, locate_file};
+pub use locate::Source;
 pub use problem::{Location, Problem};
 
 use crate::compile::{Origin, PredId};

@@ -84,13 +84,6 @@ builtins! {
         Ok(true)
     }
 
-    /// strip_module(:Term, -Module, -Plain) is det.
-    /// Term is Plain in Module.
-    pure det "strip_module"(m, term: Cell, module: Cell, plain: Cell) {
-        let (found, rest) = m.heap.strip_module(m.context, term);
-        Ok(m.heap.unify(module, found.into()) && m.heap.unify(plain, rest))
-    }
-
     /// context_module(-Module) is det.
     /// The clause that calls this belongs to Module.
     pure det "context_module"(m, module: Cell) { Ok(m.heap.unify(module, m.context.into())) }

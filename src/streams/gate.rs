@@ -6,11 +6,17 @@ use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 
 /// What the host lets a program reach.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Grant {
-    #[default]
-    Nothing,
+    /// Reading in these folders, and nothing else.
+    Folders(Vec<PathBuf>),
     Everything,
+}
+
+impl Default for Grant {
+    fn default() -> Self {
+        Grant::Folders(Vec::new())
+    }
 }
 
 /// What a program is about to do.
@@ -32,12 +38,26 @@ pub struct Gate {
 
 impl Gate {
     pub fn new(grant: Grant) -> Self {
-        Gate { grant, ..Gate::default() }
+        let directory = match &grant {
+            Grant::Folders(folders) => folders.first().and_then(|first| std::path::absolute(first).ok()),
+            Grant::Everything => None,
+        };
+        Gate { grant, directory, variables: Vec::new() }
+    }
+
+    /// Whether the path leads into a granted folder, once its symbolic links are followed.
+    fn is_in_granted_folder(&self, path: &Path) -> bool {
+        let Grant::Folders(folders) = &self.grant else { return true };
+        // A file that does not exist is judged by the nearest folder that does.
+        let real = || path.ancestors().find_map(|ancestor| ancestor.canonicalize().ok());
+        let mut granted = folders.iter().filter_map(|folder| folder.canonicalize().ok());
+        granted.any(|folder| real().is_some_and(|real| real.starts_with(folder)))
     }
 
     fn allow(&self, need: Need) -> io::Result<()> {
         let what = match need {
             _ if self.grant == Grant::Everything => return Ok(()),
+            Need::Read(path) if self.is_in_granted_folder(path) => return Ok(()),
             Need::Read(path) => format!("reading {}", path.display()),
             Need::Write(path) => format!("writing {}", path.display()),
             Need::Environment => "the environment".to_owned(),
@@ -47,8 +67,10 @@ impl Gate {
     }
 
     pub fn working_directory(&self) -> io::Result<PathBuf> {
-        self.allow(Need::Environment)?;
-        self.directory.clone().map_or_else(std::env::current_dir, Ok)
+        match &self.directory {
+            Some(directory) => Ok(directory.clone()),
+            None => self.allow(Need::Environment).and_then(|()| std::env::current_dir()),
+        }
     }
 
     pub fn change_directory(&mut self, path: &Path) -> io::Result<()> {

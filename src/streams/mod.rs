@@ -225,6 +225,15 @@ impl Streams {
         self.output(StreamId::USER_OUTPUT)?.flush()
     }
 
+    /// How many bytes of text the streams hold in memory.
+    pub fn held(&self) -> usize {
+        let held = |stream: &Stream| match &stream.channel {
+            Channel::In(input) => input.available().len(),
+            Channel::Out(output) => output.held(),
+        };
+        self.open.values().map(|stream| size_of::<Stream>() + held(stream)).sum()
+    }
+
     /// Flushes every stream, and gives the first error.
     pub fn flush_all(&mut self) -> io::Result<()> {
         let results: Vec<_> = self.open.values_mut().map(Stream::flush).collect();

@@ -149,6 +149,9 @@ impl Error {
             heap.note_effect();
         }
         let ball = formal_term(heap, name, args, message.as_deref(), culprit);
+        if heap.exhaustion_stops && *name == "resource_error" {
+            return Fault::Stop(heap.record(ball, Attributes::Drop)).into();
+        }
         Error::ball(heap, ball)
     }
 

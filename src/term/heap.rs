@@ -54,6 +54,8 @@ pub struct Heap {
     effects: std::cell::Cell<u64>,
     /// The most bytes that the stacks may take together.
     pub limit: usize,
+    /// Whether running out of memory is an error that no `catch/3` stops.
+    pub exhaustion_stops: bool,
     pub atoms: Atoms,
     /// The source of `random/1` in arithmetic.
     pub random: fastrand::Rng,
@@ -83,6 +85,7 @@ impl Default for Heap {
             scratch: Vec::new(),
             effects: 0.into(),
             limit: 1 << 30,
+            exhaustion_stops: false,
             atoms: Atoms::new(),
             random: fastrand::Rng::new(),
         };
