@@ -107,7 +107,8 @@ fn classify(m: &mut Machine, subject: Cell, term: Cell, form: Form) -> Result<So
     if subject == Cell::int(-1) || subject == crate::term::atom!("end_of_file").into() {
         return Ok(Solutions::Done(name == "end_of_file"));
     }
-    let argument = arguments.first().map(|&argument| heap.deref(argument)).filter(|argument| !argument.is_var());
+    let argument =
+        arguments.first().map(|&argument| heap.deref(argument)).filter(|argument| !argument.is_var());
     let determined = match (name, argument) {
         ("to_lower", Some(other)) => Some(to_lower(given_char(heap, other)?)),
         ("to_upper", Some(other)) => Some(to_upper(given_char(heap, other)?)),

@@ -169,9 +169,13 @@ impl Unit {
     fn check(self, heap: &Heap, wanted: Cell) -> Result<()> {
         match (self, wanted.as_int()) {
             _ if wanted.is_var() || wanted == self.end() => Ok(()),
-            (Unit::Char, _) => as_char(heap, wanted).map(drop).ok_or_else(|| Error::wrong_type("in_character", wanted)),
+            (Unit::Char, _) => {
+                as_char(heap, wanted).map(drop).ok_or_else(|| Error::wrong_type("in_character", wanted))
+            }
             (Unit::Code, None) => Err(Error::wrong_type("integer", wanted)),
-            (Unit::Code, _) => from_code(wanted).map(drop).map_err(|_| Error::representation("in_character_code")),
+            (Unit::Code, _) => {
+                from_code(wanted).map(drop).map_err(|_| Error::representation("in_character_code"))
+            }
             (Unit::Byte, Some(0..=255)) => Ok(()),
             (Unit::Byte, _) => Err(Error::wrong_type("in_byte", wanted)),
         }
@@ -217,6 +221,7 @@ fn next_line(m: &mut Machine, stream: StreamId) -> Result<Option<String>> {
 }
 
 fn read_line(m: &mut Machine, stream: TextIn, wanted: Cell, kind: TextAs) -> Result<bool> {
-    let line = next_line(m, stream.0)?.map_or(atom!("end_of_file").into(), |line| kind.build(&mut m.heap, &line));
+    let line =
+        next_line(m, stream.0)?.map_or(atom!("end_of_file").into(), |line| kind.build(&mut m.heap, &line));
     Ok(m.heap.unify(wanted, line))
 }

@@ -184,7 +184,8 @@ fn unify_list(heap: &mut Heap, list: Cell, text: &str, list_as: TextAs) -> bool 
 
 /// Relates two texts, of which either is given, in any form.
 fn convert(heap: &mut Heap, left: Cell, left_as: TextAs, right: Cell, right_as: TextAs) -> Result<bool> {
-    let (given, wanted, wanted_as) = if left.is_var() { (right, left, left_as) } else { (left, right, right_as) };
+    let (given, wanted, wanted_as) =
+        if left.is_var() { (right, left, left_as) } else { (left, right, right_as) };
     let text = any_text(heap, given)?.into_owned();
     Ok(unify_list(heap, wanted, &text, wanted_as))
 }
@@ -197,7 +198,8 @@ fn spell_number(heap: &mut Heap, number: Cell, list: Cell, list_as: TextAs) -> R
         heap.ensure_partial_list(list)?;
         return write_number(heap, number, list, list_as);
     }
-    let parsed = parse_number(&list_text(heap, list, list_as)?).ok_or_else(|| Error::syntax("illegal_number"))?;
+    let parsed =
+        parse_number(&list_text(heap, list, list_as)?).ok_or_else(|| Error::syntax("illegal_number"))?;
     let parsed = heap.number(&parsed);
     Ok(heap.unify(number, parsed))
 }

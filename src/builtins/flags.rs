@@ -124,7 +124,11 @@ fn set(m: &mut Machine, flag: Cell, value: Cell) -> Result<()> {
         "occurs_check" if value == boolean(false) => {}
         name if is_among(FIXED, name) => return Err(Error::permission("modify", "flag", flag)),
         name => {
-            let value = if is_among(SWITCHES, name) && name != "verbose_load" { boolean(setting.flag(&m.heap)?) } else { value };
+            let value = if is_among(SWITCHES, name) && name != "verbose_load" {
+                boolean(setting.flag(&m.heap)?)
+            } else {
+                value
+            };
             m.state.get::<Flags>().store(name, m.heap.record(value, Attributes::Drop));
         }
     }

@@ -40,7 +40,12 @@ impl From<io::Error> for Error {
 }
 
 /// The error for an `action` that failed on a file.
-pub fn file_error(error: &io::Error, action: &'static str, kind: &'static str, file: impl Into<Part>) -> Error {
+pub fn file_error(
+    error: &io::Error,
+    action: &'static str,
+    kind: &'static str,
+    file: impl Into<Part>,
+) -> Error {
     match error.kind() {
         ErrorKind::NotFound => Error::existence(kind, file),
         _ => Error::permission(action, kind, file).with_message(reason(error)),
@@ -70,7 +75,9 @@ impl Arg for StreamId {
             Some("current_input") => Some(streams.current_input),
             Some(alias) => streams.named(alias),
             None if term.is_var() => return Err(Error::instantiation()),
-            None => Some(as_stream_term(&m.heap, term).ok_or_else(|| Error::domain("stream_or_alias", term))?),
+            None => {
+                Some(as_stream_term(&m.heap, term).ok_or_else(|| Error::domain("stream_or_alias", term))?)
+            }
         };
         id.filter(|&id| streams.get(id).is_some()).ok_or_else(|| Error::existence("stream", term))
     }
@@ -88,7 +95,8 @@ pub type BytesOut = Port<false, true>;
 impl<const INPUT: bool, const BINARY: bool> Arg for Port<INPUT, BINARY> {
     fn read(m: &mut Machine, cell: Cell) -> Result<Self> {
         let id = directed(m, cell, INPUT)?;
-        Self::fault(m.streams(), id).map_or(Ok(Port(id)), |kind| Err(Error::permission(direction(INPUT), kind, cell)))
+        Self::fault(m.streams(), id)
+            .map_or(Ok(Port(id)), |kind| Err(Error::permission(direction(INPUT), kind, cell)))
     }
 }
 
@@ -107,7 +115,9 @@ impl<const INPUT: bool, const BINARY: bool> Port<INPUT, BINARY> {
         let stream = streams.get(id)?;
         match &stream.channel {
             _ if stream.binary != BINARY => Some(if BINARY { "text_stream" } else { "binary_stream" }),
-            Channel::In(input) if input.past_end && input.eof_action == EofAction::Error => Some("past_end_of_stream"),
+            Channel::In(input) if input.past_end && input.eof_action == EofAction::Error => {
+                Some("past_end_of_stream")
+            }
             _ => None,
         }
     }

@@ -2,24 +2,24 @@
 
 mod attributes;
 mod char_type;
-mod database;
-mod globals;
-mod integers;
-mod lists;
-mod sorting;
-mod system;
-mod terms;
 mod characters;
 mod conversions;
+mod database;
 mod flags;
 mod format;
+mod globals;
+mod integers;
 mod io;
+mod lists;
 mod messages;
 mod operators;
 mod read;
 mod solutions;
+mod sorting;
 mod streams;
 mod substrings;
+mod system;
+mod terms;
 mod text;
 mod write;
 
@@ -38,14 +38,14 @@ use crate::syntax::Syntax;
 /// Each family, under its heading in the reference.
 pub const FAMILIES: &[(&str, &[Declaration])] = &[
     ("Terms", terms::BUILTINS),
-("Sorting", sorting::BUILTINS),
-("Integers", integers::BUILTINS),
-("Lists", lists::BUILTINS),
-("The database", database::BUILTINS),
-("Assignment", globals::BUILTINS),
-("Attributed variables", attributes::BUILTINS),
-("The engine", system::BUILTINS),
-("Atoms, strings and numbers", conversions::BUILTINS),
+    ("Sorting", sorting::BUILTINS),
+    ("Integers", integers::BUILTINS),
+    ("Lists", lists::BUILTINS),
+    ("The database", database::BUILTINS),
+    ("Assignment", globals::BUILTINS),
+    ("Attributed variables", attributes::BUILTINS),
+    ("The engine", system::BUILTINS),
+    ("Atoms, strings and numbers", conversions::BUILTINS),
     ("Joining and splitting text", substrings::BUILTINS),
     ("Classes of characters", char_type::BUILTINS),
     ("Writing terms", write::BUILTINS),
@@ -62,6 +62,6 @@ pub const FAMILIES: &[(&str, &[Declaration])] = &[
 pub fn install(m: &mut Machine) {
     *m.syntax() = Syntax::standard(&mut m.heap);
     m.state.get::<system::Clock>();
-m.hooks.mark_atoms.push(Flags::mark_atoms);
+    m.hooks.mark_atoms.push(Flags::mark_atoms);
     FAMILIES.iter().for_each(|(_, family)| m.register(family));
 }

@@ -34,7 +34,9 @@ builtins! {
 
 fn read_priority(term: Cell) -> Result<u16> {
     let priority = term.as_int().and_then(|priority| priority.try_into().ok());
-    priority.filter(|&priority| priority <= MAX_PRIORITY).ok_or_else(|| Error::domain("operator_priority", term))
+    priority
+        .filter(|&priority| priority <= MAX_PRIORITY)
+        .ok_or_else(|| Error::domain("operator_priority", term))
 }
 
 fn read_specifier(heap: &Heap, term: Cell) -> Result<Specifier> {
@@ -43,16 +45,21 @@ fn read_specifier(heap: &Heap, term: Cell) -> Result<Specifier> {
 }
 
 /// Checks the dereferenced arguments of `op/3`, and gives the operators that they declare.
-pub fn read_operators(heap: &mut Heap, [priority, specifier, names]: [Cell; 3]) -> Result<Vec<(Atom, u16, Specifier)>> {
+pub fn read_operators(
+    heap: &mut Heap,
+    [priority, specifier, names]: [Cell; 3],
+) -> Result<Vec<(Atom, u16, Specifier)>> {
     priority.as_int().ok_or_else(|| Error::expected("integer", priority))?;
     specifier.as_atom().ok_or_else(|| Error::expected("atom", specifier))?;
     let (priority, specifier) = (read_priority(priority)?, read_specifier(heap, specifier)?);
     let (_, names) = heap.strip_module(atom!("user"), names);
-    let names = if names != Cell::NIL && names.as_atom().is_some() { vec![names] } else { heap.list_items(names)? };
+    let names =
+        if names != Cell::NIL && names.as_atom().is_some() { vec![names] } else { heap.list_items(names)? };
     let names = names.into_iter().map(|name| {
         let (_, name) = heap.strip_module(atom!("user"), name);
         let name = name.as_atom().ok_or_else(|| Error::expected("atom", name))?;
-        let is_bad_bar = name == atom!("|") && (specifier.fixity() != Fixity::Infix || (1..=1000).contains(&priority));
+        let is_bad_bar =
+            name == atom!("|") && (specifier.fixity() != Fixity::Infix || (1..=1000).contains(&priority));
         if name == atom!(",") {
             Err(Error::permission("modify", "operator", name))
         } else if is_bad_bar || name == atom!("{}") || name == Atom::NIL {

@@ -5,7 +5,9 @@ use super::text::{Setting, Text, any_text, unify_text};
 use super::write::term_text;
 use crate::machine::{Arg, Machine, builtins};
 use crate::streams::{StreamId, Streams};
-use crate::syntax::{Ending, Lexer, Parsed, Syntax, SyntaxError, SyntaxErrorKind, TextAs, Token, Variable, WriteOptions};
+use crate::syntax::{
+    Ending, Lexer, Parsed, Syntax, SyntaxError, SyntaxErrorKind, TextAs, Token, Variable, WriteOptions,
+};
 use crate::term::{Cell, Error, Heap, Result, atom};
 
 builtins! {
@@ -141,7 +143,9 @@ fn unify_parsed(heap: &mut Heap, parsed: Option<Parsed>, wanted: Cell, options: 
         let items = match option.name.as_str() {
             "variables" => heap.variables(term),
             name @ ("variable_names" | "singletons") => {
-                let chosen = variables.iter().filter(|(_, variable)| name != "singletons" || variable.occurrences == 1);
+                let chosen = variables
+                    .iter()
+                    .filter(|(_, variable)| name != "singletons" || variable.occurrences == 1);
                 let binding = |(name, variable): (&&str, &Variable)| {
                     let name = heap.atom(name);
                     heap.compound(atom!("="), &[name, variable.cell])

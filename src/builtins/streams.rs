@@ -8,7 +8,9 @@ use super::io::{Io, directed, file_error, stream_term};
 use super::solutions::among;
 use super::text::{Setting, Text, any_text, boolean};
 use crate::machine::{Arg, Machine, builtins};
-use crate::streams::{Buffering, Channel, EofAction, Gate, Input, Output, Position, Stream, StreamId, Streams, decode};
+use crate::streams::{
+    Buffering, Channel, EofAction, Gate, Input, Output, Position, Stream, StreamId, Streams, decode,
+};
 use crate::term::{Atom, Cell, Error, Heap, Result, View};
 
 builtins! {
@@ -183,7 +185,8 @@ fn open(m: &mut Machine, file: Cell, mode: Cell, stream: Cell, options: Cell) ->
     let options = Setting::list(&m.heap, options, "stream_option")?;
     let name = Atom::read(m, mode)?;
     let (heap, streams) = (&mut m.heap, &mut m.state.get::<Io>().streams);
-    let known = ["read", "write", "append", "update"].into_iter().find(|&known| known == heap.atoms.text(name));
+    let known =
+        ["read", "write", "append", "update"].into_iter().find(|&known| known == heap.atoms.text(name));
     let mode = known.ok_or_else(|| Error::domain("io_mode", mode))?;
     let path = match heap.view(file) {
         View::Var(_) => return Err(Error::instantiation()),
@@ -205,7 +208,11 @@ fn open(m: &mut Machine, file: Cell, mode: Cell, stream: Cell, options: Cell) ->
                 return Err(Error::permission("open", "source_sink", heap.term("alias", &[option.value])));
             }
             "reposition" if option.flag(heap)? && mode == "append" => {
-                return Err(Error::permission("open", "source_sink", heap.term("reposition", &[option.value])));
+                return Err(Error::permission(
+                    "open",
+                    "source_sink",
+                    heap.term("reposition", &[option.value]),
+                ));
             }
             _ => {}
         }
@@ -224,13 +231,18 @@ fn open_file(gate: &Gate, path: &Path, mode: &str, single_bytes: bool) -> io::Re
         let kind = file.metadata()?.file_type();
         if kind.is_file() || kind.is_dir() {
             file.read_to_end(&mut bytes)?;
-            let text = if single_bytes { encoding_rs::mem::decode_latin1(&bytes).into_owned() } else { decode(&bytes) };
+            let text = if single_bytes {
+                encoding_rs::mem::decode_latin1(&bytes).into_owned()
+            } else {
+                decode(&bytes)
+            };
             Input::from_text(text).into()
         } else {
             Input::from_reader(Box::new(file), single_bytes).into()
         }
     } else {
-        let file = gate.open_for_writing(path, OpenOptions::new().truncate(mode == "write").append(mode == "append"))?;
+        let file = gate
+            .open_for_writing(path, OpenOptions::new().truncate(mode == "write").append(mode == "append"))?;
         let mut output = Output::to_file(file);
         output.single_bytes = single_bytes;
         output.into()
@@ -258,7 +270,11 @@ fn configure(heap: &Heap, streams: &mut Streams, id: StreamId, option: &Setting)
         ("type" | "encoding", Channel::Out(output)) => {
             output.flush()?;
             output.single_bytes = stream.binary
-                || if option.name == "type" { output.single_bytes } else { is_single_bytes(option.word(heap)?) };
+                || if option.name == "type" {
+                    output.single_bytes
+                } else {
+                    is_single_bytes(option.word(heap)?)
+                };
         }
         _ => {}
     }
@@ -292,7 +308,11 @@ fn open_stream(m: &mut Machine, term: Cell) -> Result<StreamId> {
 }
 
 fn is_current(current: StreamId, m: &mut Machine, term: Cell) -> Result<bool> {
-    Ok(if term.is_var() { unify_stream(&mut m.heap, term, current) } else { open_stream(m, term)? == current })
+    Ok(if term.is_var() {
+        unify_stream(&mut m.heap, term, current)
+    } else {
+        open_stream(m, term)? == current
+    })
 }
 
 fn measure(m: &mut Machine, stream: StreamId, wanted: Cell, field: fn(Position) -> usize) -> bool {
@@ -308,7 +328,9 @@ fn read_position(heap: &mut Heap, term: Cell) -> Result<Position> {
     let name = heap.atoms.intern("$stream_position");
     let counts = heap.matches(term, name).map(|counts| counts.map(|count| count.as_int()?.try_into().ok()));
     match counts {
-        Some([Some(chars), Some(line), Some(column), Some(bytes)]) => Ok(Position { chars, line, column, bytes }),
+        Some([Some(chars), Some(line), Some(column), Some(bytes)]) => {
+            Ok(Position { chars, line, column, bytes })
+        }
         _ if term.is_var() => Err(Error::instantiation()),
         _ => Err(Error::domain("stream_position", term)),
     }
@@ -327,7 +349,16 @@ fn properties(heap: &mut Heap, streams: &Streams, id: StreamId, stream: &Stream)
     let (direction, can_seek) = match &stream.channel {
         Channel::In(input) => {
             let at_end = input.available().is_empty() && !input.may_grow();
-            words.push(("end_of_stream", if input.past_end { "past" } else if at_end { "at" } else { "not" }));
+            words.push((
+                "end_of_stream",
+                if input.past_end {
+                    "past"
+                } else if at_end {
+                    "at"
+                } else {
+                    "not"
+                },
+            ));
             words.push(("eof_action", name_of(&EOF_ACTIONS, input.eof_action)));
             ("input", input.can_seek())
         }

@@ -99,7 +99,8 @@ fn join(heap: &Heap, list: Cell, separator: &str) -> Result<String> {
 }
 
 fn concat(heap: &mut Heap, terms: [Cell; 3], kind: TextAs) -> Result<Solutions> {
-    let [front, back, whole] = terms.map(|term| (!term.is_var()).then(|| atomic_text(heap, term)).transpose());
+    let [front, back, whole] =
+        terms.map(|term| (!term.is_var()).then(|| atomic_text(heap, term)).transpose());
     let (wanted, text) = match (front?, back?, whole?) {
         (Some(front), Some(back), _) => {
             ensure_text_room(heap, front.len() + back.len())?;
@@ -143,7 +144,8 @@ fn slice(text: &str, total: usize, range: Range<usize>) -> &str {
 }
 
 fn sub_text(m: &mut Machine, whole: Cell, counts: [Cell; 3], part: Cell, kind: TextAs) -> Result<Solutions> {
-    let [before, length, after] = counts.map(|count| (!count.is_var()).then(|| usize::read(m, count)).transpose());
+    let [before, length, after] =
+        counts.map(|count| (!count.is_var()).then(|| usize::read(m, count)).transpose());
     let heap = &mut m.heap;
     let text = if kind == TextAs::Atom { atomic_text(heap, whole)? } else { any_text(heap, whole)? };
     let sought = (!part.is_var()).then(|| atomic_text(heap, part)).transpose()?;
@@ -162,7 +164,9 @@ fn sub_text(m: &mut Machine, whole: Cell, counts: [Cell; 3], part: Cell, kind: T
             let start = before.unwrap_or(free);
             let range = start..start + length.unwrap_or(free);
             let found = slice(&text, total, range.clone()).to_owned();
-            return Ok(Solutions::Done(unify_counts(heap, &counts, &range) && unify_text(heap, part, &found, kind)));
+            return Ok(Solutions::Done(
+                unify_counts(heap, &counts, &range) && unify_text(heap, part, &found, kind),
+            ));
         }
         (_, Some(length), _, Some(sought)) => {
             let starts = occurrences(Arc::from(&*text), sought.into_owned());

@@ -1,7 +1,6 @@
 //! Text as builtins take and give it.
 
 use std::borrow::Cow;
-use std::ops::Deref;
 
 use crate::machine::{Arg, Machine};
 use crate::syntax::{TextAs, parse_number};
@@ -16,7 +15,7 @@ impl Arg for Text {
     }
 }
 
-impl Deref for Text {
+impl std::ops::Deref for Text {
     type Target = str;
 
     fn deref(&self) -> &str {
@@ -155,9 +154,8 @@ impl Setting {
     }
 
     pub fn read(heap: &Heap, term: Cell, domain: &'static str) -> Result<Setting> {
-        let named = |name: Atom, value| {
-            Ok(Setting::new(heap.atoms.text(name), heap.deref(value), term, domain))
-        };
+        let named =
+            |name: Atom, value| Ok(Setting::new(heap.atoms.text(name), heap.deref(value), term, domain));
         match (heap.as_callable(term), heap.matches(term, crate::term::atom!("="))) {
             (Some((functor, &[value])), _) => named(functor.name(), value),
             (_, Some([name, value])) if let Some(name) = name.as_atom() => named(name, value),
@@ -177,7 +175,11 @@ impl Setting {
     /// The meaning of the value, which must be one of these words.
     pub fn choice<T: Copy>(&self, heap: &Heap, choices: &[(&str, T)]) -> Result<T> {
         let word = self.word(heap)?;
-        choices.iter().find(|(name, _)| *name == word).map(|&(_, meaning)| meaning).ok_or_else(|| self.refused())
+        choices
+            .iter()
+            .find(|(name, _)| *name == word)
+            .map(|&(_, meaning)| meaning)
+            .ok_or_else(|| self.refused())
     }
 
     pub fn flag(&self, heap: &Heap) -> Result<bool> {

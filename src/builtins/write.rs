@@ -139,7 +139,9 @@ pub fn text_sink(heap: &Heap, output: Cell) -> Option<(TextAs, Cell, Cell)> {
 /// Sends text to a stream, or unifies it with the argument of `atom(A)` and its kin.
 pub fn deliver(m: &mut Machine, output: Cell, text: &str) -> Result<bool> {
     match text_sink(&m.heap, output) {
-        Some((kind @ (TextAs::Atom | TextAs::String), whole, _)) => Ok(unify_text(&mut m.heap, whole, text, kind)),
+        Some((kind @ (TextAs::Atom | TextAs::String), whole, _)) => {
+            Ok(unify_text(&mut m.heap, whole, text, kind))
+        }
         Some((kind, list, tail)) => {
             m.heap.ensure_room(2 * text.len())?;
             let built = kind.build_with_tail(&mut m.heap, text, tail);
@@ -159,7 +161,9 @@ pub fn letter_labels(heap: &Heap, term: Cell) -> Labels {
         });
     }
     let mut letters = (0..).map(variable_name);
-    let name = |var| if occurrences.get(&var) == Some(&1) { Some((var, "_".into())) } else { Some((var, letters.next()?)) };
+    let name = |var| {
+        if occurrences.get(&var) == Some(&1) { Some((var, "_".into())) } else { Some((var, letters.next()?)) }
+    };
     heap.variables(term).into_iter().filter_map(name).collect()
 }
 
@@ -180,14 +184,25 @@ pub fn text_with_options(m: &mut Machine, term: Cell, list: Cell) -> Result<Stri
             "portray" => options.number_vars |= option.flag(heap)?,
             "brace_terms" => options.brace_terms = option.flag(heap)?,
             "dotlists" => options.dot_lists = option.flag(heap)?,
-            "spacing" => options.spaced = option.choice(heap, &[("standard", false), ("next_argument", true)])?,
+            "spacing" => {
+                options.spaced = option.choice(heap, &[("standard", false), ("next_argument", true)])?
+            }
             "max_depth" => options.max_depth = option.count()?,
             "priority" => options.priority = option.count()?.min(MAX_PRIORITY.into()) as u16,
             "variable_names" => options.labels = named_variables(heap, &option)?,
             "fullstop" => full_stop = option.flag(heap)?,
             "nl" => new_line = option.flag(heap)?,
-            "attributes" | "back_quotes" | "blobs" | "character_escapes" | "character_escapes_unicode" | "cycles"
-            | "module" | "no_lists" | "partial" | "portray_goal" | "quote_non_ascii" => {}
+            "attributes"
+            | "back_quotes"
+            | "blobs"
+            | "character_escapes"
+            | "character_escapes_unicode"
+            | "cycles"
+            | "module"
+            | "no_lists"
+            | "partial"
+            | "portray_goal"
+            | "quote_non_ascii" => {}
             _ => return Err(option.refused()),
         }
     }
@@ -207,7 +222,9 @@ fn named_variables(heap: &Heap, option: &Setting) -> Result<Labels> {
     for binding in heap.list_items(option.value)? {
         let [name, value] = heap.matches(binding, atom!("=")).unwrap_or([binding; 2]);
         match name.as_atom().filter(|_| name != binding) {
-            Some(name) if value.is_var() => _ = labels.entry(value).or_insert_with(|| heap.atoms.text(name).into()),
+            Some(name) if value.is_var() => {
+                _ = labels.entry(value).or_insert_with(|| heap.atoms.text(name).into())
+            }
             Some(_) => {}
             None => return Err(if name.is_var() { Error::instantiation() } else { option.refused() }),
         }

@@ -86,7 +86,8 @@ impl Database {
 
     /// Whether a predicate is made of clauses that are not the engine's own.
     pub fn is_users(&self, id: PredId) -> bool {
-        matches!(self[id].definition, Definition::Static | Definition::Dynamic) && !self.is_library(self[id].module)
+        matches!(self[id].definition, Definition::Static | Definition::Dynamic)
+            && !self.is_library(self[id].module)
     }
 
     /// The module's own entry for this name, defined or not.

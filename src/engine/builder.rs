@@ -113,7 +113,9 @@ impl Builder {
         builtins::install(m);
         load::install(m, diagnostic::report);
         crate::games::register(m);
-limits::install(m);
+        #[cfg(feature = "jit")]
+        crate::jit::install(m);
+        limits::install(m);
         m.hooks.mark_atoms.push(super::query::mark_atoms);
         diagnostic::listen(m, self.listener);
         m.state.get::<Flags>().is_stack_limit_capped = self.grant != Grant::Everything;

@@ -124,10 +124,8 @@ macro_rules! texts {
     ($($type:ty: $name:literal),*) => {$(
         impl FromTerm for $type {
             fn from_term(term: &Term) -> Result<$type> {
-                match term {
-                    Term::Atom(text) | Term::String(text) if let Ok(value) = text.parse::<$type>() => Ok(value),
-                    _ => Err(term.mismatch($name)),
-                }
+                let (Term::Atom(text) | Term::String(text)) = term else { return Err(term.mismatch($name)) };
+                text.parse().map_err(|_| term.mismatch($name))
             }
         }
     )*};
@@ -182,7 +180,10 @@ pub(super) fn optional(term: &Term) -> Result<Option<&Term>> {
 
 /// `A-B-C…`
 pub(super) fn tuple(parts: impl IntoIterator<Item = Term>) -> Term {
-    parts.into_iter().reduce(|left, right| Term::compound("-", [left, right])).unwrap_or_else(|| Term::List(Default::default()))
+    parts
+        .into_iter()
+        .reduce(|left, right| Term::compound("-", [left, right]))
+        .unwrap_or_else(|| Term::List(Default::default()))
 }
 
 /// The `count` parts of `A-B-C…`, `(A, B, C…)` or `[A, B, C…]`.

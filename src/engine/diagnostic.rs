@@ -161,7 +161,9 @@ pub(super) fn diagnose(m: &mut Machine, problem: Problem, location: Option<Locat
             let names: Vec<_> = variables.into_iter().map(|(name, _)| name).collect();
             (Severity::Warning, format!("singleton variables: {}", names.join(", ")))
         }
-        Problem::Discontiguous(id) => (Severity::Warning, format!("the clauses of {} are not together", name(m, id))),
+        Problem::Discontiguous(id) => {
+            (Severity::Warning, format!("the clauses of {} are not together", name(m, id)))
+        }
         Problem::Redefined(id, earlier) => {
             let earlier = earlier.and_then(|origin| Location::of_clause(m, origin));
             let place = earlier.map(|at| format!(" at {at}")).unwrap_or_default();

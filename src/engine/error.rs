@@ -87,10 +87,15 @@ impl Error {
             Fault::Halt(status) => Error::Halt(*status),
             Fault::Stop(_) if let Some(cause) = limits::cause(&m.heap, ball) => cause,
             _ => {
-                let mut in_program = trace.iter().filter(|place| !m.db.is_library(m.db[place.predicate].module));
+                let mut in_program =
+                    trace.iter().filter(|place| !m.db.is_library(m.db[place.predicate].module));
                 let origin = in_program.find_map(|place| place.origin);
                 let location = origin.and_then(|origin| Location::of_clause(m, origin)).map(Box::new);
-                Error::Exception { term: export_abridged(&m.heap, ball), message: describe(m, ball), location }
+                Error::Exception {
+                    term: export_abridged(&m.heap, ball),
+                    message: describe(m, ball),
+                    location,
+                }
             }
         }
     }

@@ -78,7 +78,8 @@ impl Watch {
     /// Lifts the limits, and gives what is left of them.
     #[inline]
     pub(super) fn stop(self, m: &mut Machine) -> Limits {
-        let Some((usual, budget)) = self.0.and_then(|usual| Some((usual, m.state.get::<Guard>().budget.take()?)))
+        let Some((usual, budget)) =
+            self.0.and_then(|usual| Some((usual, m.state.get::<Guard>().budget.take()?)))
         else {
             return Limits::new();
         };
@@ -116,7 +117,10 @@ pub struct Interrupter {
 
 impl Interrupter {
     pub(super) fn of(m: &mut Machine) -> Interrupter {
-        Interrupter { is_interrupted: m.state.get::<Guard>().is_interrupted.clone(), signal: m.signal().clone() }
+        Interrupter {
+            is_interrupted: m.state.get::<Guard>().is_interrupted.clone(),
+            signal: m.signal().clone(),
+        }
     }
 
     /// Ends the running query with [`Error::Interrupted`], or the next one if none is running.

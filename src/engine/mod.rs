@@ -78,14 +78,11 @@ impl Engine {
         self.consult(Source::chosen_by_host(path.as_ref()))
     }
 
-    fn consult(
-        &mut self,
-        source: crate::term::Result<Source>,
-    ) -> Result<Vec<Diagnostic>> {
+    fn consult(&mut self, source: crate::term::Result<Source>) -> Result<Vec<Diagnostic>> {
         let m = &mut *self.machine;
         let watch = self.limits.start(m);
         let outcome = source.and_then(|source| load::consult(m, atom!("user"), source, When::Always, None));
-        watch.stop(m);
+        let _ = watch.stop(m);
         let diagnostics = diagnostic::take_collected(m);
         error::conclude(m, outcome).map(|_| diagnostics)
     }

@@ -47,10 +47,15 @@ impl Prepared {
     pub(super) fn parse(m: &mut Machine, text: &str) -> Result<Prepared> {
         let mark = m.heap.mark();
         let prepared = read_goal(m, text).map(|Parsed { term, variables, .. }| {
-            let parts: Vec<Cell> = [term].into_iter().chain(variables.values().map(|found| found.cell)).collect();
+            let parts: Vec<Cell> =
+                [term].into_iter().chain(variables.values().map(|found| found.cell)).collect();
             let term = m.heap.compound(atom!("$term"), &parts);
             let names = variables.keys().map(|&name| name.to_owned()).collect();
-            Arc::new(Template { term: m.heap.record(term, Attributes::Drop), names, signal: m.signal().clone() })
+            Arc::new(Template {
+                term: m.heap.record(term, Attributes::Drop),
+                names,
+                signal: m.signal().clone(),
+            })
         });
         m.heap.undo_to(mark);
         let template = prepared.map_err(|error| {
@@ -67,7 +72,11 @@ impl Prepared {
     }
 
     fn position(&self, name: &str) -> Result<usize> {
-        self.0.names.iter().position(|known| known == name).ok_or_else(|| Error::UnknownVariable(name.to_owned()))
+        self.0
+            .names
+            .iter()
+            .position(|known| known == name)
+            .ok_or_else(|| Error::UnknownVariable(name.to_owned()))
     }
 }
 
@@ -206,7 +215,8 @@ impl Iterator for Answers<'_> {
         let found = self.advance().map(|found| found.then_some(())).transpose()?;
         Some(found.map(|()| {
             let mut exporter = Exporter::default();
-            let values = (1..=self.goal.0.names.len()).map(|index| exporter.export(&self.machine.heap, self.part(index)));
+            let values = (1..=self.goal.0.names.len())
+                .map(|index| exporter.export(&self.machine.heap, self.part(index)));
             Answer { values: values.collect(), goal: self.goal.clone() }
         }))
     }
@@ -249,7 +259,12 @@ impl Answer {
 
     /// Each variable with its value, in the order of the query. Cyclic values are left out.
     pub fn bindings(&self) -> impl Iterator<Item = (&str, &Term)> {
-        self.goal.0.names.iter().zip(&self.values).filter_map(|(name, value)| Some((name.as_str(), value.as_ref()?)))
+        self.goal
+            .0
+            .names
+            .iter()
+            .zip(&self.values)
+            .filter_map(|(name, value)| Some((name.as_str(), value.as_ref()?)))
     }
 }
 

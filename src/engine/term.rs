@@ -119,16 +119,17 @@ impl PartialEq for Terms {
     fn eq(&self, other: &Terms) -> bool {
         let mut todo = vec![(self, other)];
         while let Some((left, right)) = todo.pop() {
-            let mut same = |pair| match pair {
-                (Term::Compound(left, _), Term::Compound(right, _)) if left != right => false,
-                (Term::List(left), Term::List(right)) | (Term::Compound(_, left), Term::Compound(_, right)) => {
-                    todo.push((left, right));
-                    true
-                }
-                (left, right) => left == right,
-            };
-            if left.len() != right.len() || !left.iter().zip(right.iter()).all(&mut same) {
+            if left.len() != right.len() {
                 return false;
+            }
+            for pair in left.iter().zip(right.iter()) {
+                match pair {
+                    (Term::Compound(left, _), Term::Compound(right, _)) if left != right => return false,
+                    (Term::List(left), Term::List(right))
+                    | (Term::Compound(_, left), Term::Compound(_, right)) => todo.push((left, right)),
+                    (left, right) if left != right => return false,
+                    _ => {}
+                }
             }
         }
         true

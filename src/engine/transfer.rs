@@ -16,7 +16,11 @@ pub struct Exporter {
 enum Step {
     Visit(Cell),
     /// The last `count` results are the parts of this compound, or the items of this list.
-    Build { term: Cell, count: usize, is_list: bool },
+    Build {
+        term: Cell,
+        count: usize,
+        is_list: bool,
+    },
     /// The rest of a chain of list cells that is known not to end with `[]`.
     VisitChain(Cell),
 }
@@ -69,7 +73,8 @@ impl Exporter {
                     continue;
                 }
             };
-            let known = if term.is_compound() { copies.get(&term).cloned() } else { Some(self.leaf(heap, term)) };
+            let known =
+                if term.is_compound() { copies.get(&term).cloned() } else { Some(self.leaf(heap, term)) };
             if let Some(copy) = known {
                 results.push(copy);
                 continue;
@@ -83,7 +88,9 @@ impl Exporter {
             todo.push(Step::Visit(term));
             match heap.uncons(term) {
                 Some(_) if is_list => todo.extend(heap.items(term).map(Step::Visit)),
-                Some((head, tail)) if heap.uncons(tail).is_some() => todo.extend([Step::Visit(head), Step::VisitChain(tail)]),
+                Some((head, tail)) if heap.uncons(tail).is_some() => {
+                    todo.extend([Step::Visit(head), Step::VisitChain(tail)])
+                }
                 _ => todo.extend(heap.args(layout).iter().copied().map(Step::Visit)),
             }
             todo[first..].reverse();
@@ -107,7 +114,8 @@ pub struct Importer {
 impl Importer {
     /// One that gives back the variables that were exported.
     pub fn reversing(exporter: &Exporter) -> Importer {
-        let reverse = |variables: &Map<Cell, usize>| variables.iter().map(|(&var, &number)| (number, var)).collect();
+        let reverse =
+            |variables: &Map<Cell, usize>| variables.iter().map(|(&var, &number)| (number, var)).collect();
         Importer { variables: exporter.variables.as_ref().map(reverse) }
     }
 
@@ -140,7 +148,11 @@ impl Importer {
     ) -> Cell {
         let (name, parts) = match term {
             Term::Var(number) => {
-                return *self.variables.get_or_insert_default().entry(*number).or_insert_with(|| heap.new_var());
+                return *self
+                    .variables
+                    .get_or_insert_default()
+                    .entry(*number)
+                    .or_insert_with(|| heap.new_var());
             }
             Term::Int(value) => return heap.integer(*value),
             Term::BigInt(value) => return heap.number(&value.clone().into()),
@@ -158,7 +170,9 @@ impl Importer {
         let copy = if let Some(name) = name {
             let functor = Functor::new(heap.atoms.intern(name), parts.len());
             let copy = heap.skeleton(functor);
-            todo.extend(parts.iter().enumerate().rev().map(|(index, arg)| (heap.layout(copy).offset_of(index), arg)));
+            todo.extend(
+                parts.iter().enumerate().rev().map(|(index, arg)| (heap.layout(copy).offset_of(index), arg)),
+            );
             copy
         } else {
             parts.iter().rfold(Cell::NIL, |rest, item| {

@@ -24,7 +24,7 @@ pub fn add(m: &mut Machine, clause: Cell) -> Result<()> {
     }
     let may_be_apart = predicate.is_discontiguous || predicate.definition == Definition::Dynamic;
     if !is_first && !may_be_apart && !m.loader().silenced.contains("discontiguous") {
-        m.report(Problem::Discontiguous(id));
+        m.complain(Problem::Discontiguous(id));
     }
     if m.db[id].file.replace(name).is_some_and(|earlier| earlier != name) && is_claimed_now {
         replace_clauses(m, id, m.db[id].clauses[added].birth());
@@ -36,7 +36,7 @@ pub fn add(m: &mut Machine, clause: Cell) -> Result<()> {
 fn replace_clauses(m: &mut Machine, id: PredId, newest: u64) {
     let older = m.db[id].clauses.iter().map(|(_, clause)| clause).find(|clause| clause.birth() != newest);
     if let Some(origin) = older.map(|clause| clause.origin) {
-        m.report(Problem::Redefined(id, origin));
+        m.complain(Problem::Redefined(id, origin));
         m.erase_where(id, |clause| clause.birth() != newest);
     }
 }
@@ -64,10 +64,11 @@ pub fn unload(m: &mut Machine, name: Atom) {
 }
 
 pub fn check_singletons(m: &mut Machine, parsed: &Parsed) {
-    let lone = parsed.variables.iter().filter(|(name, found)| found.occurrences == 1 && !name.starts_with('_'));
+    let lone =
+        parsed.variables.iter().filter(|(name, found)| found.occurrences == 1 && !name.starts_with('_'));
     let lone: Vec<_> = lone.map(|(&name, found)| (name.to_owned(), found.first)).collect();
     let is_query = m.heap.matches::<1>(parsed.term, atom!("?-")).is_some();
     if !lone.is_empty() && !is_query && !m.loader().silenced.contains("singleton") {
-        m.report(Problem::Singletons(lone));
+        m.complain(Problem::Singletons(lone));
     }
 }

@@ -34,7 +34,7 @@ pub fn skips(m: &mut Machine, term: Cell) -> Result<bool> {
         _ => current(m).conditions.pop(),
     };
     match before {
-        None => m.report(Problem::UnbalancedCondition),
+        None => m.complain(Problem::UnbalancedCondition),
         _ if word == "endif" => {}
         Some(Branch::Waiting) => {
             let module = current(m).module;

@@ -67,7 +67,7 @@ fn load(m: &mut Machine, name: Atom, module: Atom, source: Source) -> Result<Loa
     let (quotes, silenced) = (m.syntax().double_quotes, m.loader().silenced.clone());
     let outcome = read_terms(m, name, &text);
     if outcome.is_ok() && !current(m).conditions.is_empty() {
-        m.report(Problem::UnbalancedCondition);
+        m.complain(Problem::UnbalancedCondition);
     }
     m.loader().silenced = silenced;
     if let Some(outer) = outer_syntax {
@@ -139,7 +139,7 @@ fn read_terms(m: &mut Machine, file: Atom, text: &str) -> Result<()> {
         (loading.origin, loading.span) = (origin, span);
         match parsed {
             Ok(Some(parsed)) => load_term(m, &parsed)?,
-            Err(error) if conditions::is_active(m) => m.report(Problem::Syntax(error)),
+            Err(error) if conditions::is_active(m) => m.complain(Problem::Syntax(error)),
             _ => {}
         }
         // A collection has moved the mark, and has freed the earlier terms anyway.
@@ -171,7 +171,7 @@ fn load_term(m: &mut Machine, parsed: &Parsed) -> Result<()> {
     };
     if let Err(error) = attempt() {
         let error = survivable(m, error)?;
-        m.report(Problem::BadClause(error));
+        m.complain(Problem::BadClause(error));
     }
     Ok(())
 }
@@ -210,7 +210,7 @@ pub(super) fn run_goal(m: &mut Machine, module: Atom, goal: Cell, at: Option<Loc
         Ok(false) => Problem::DirectiveFailed,
         Err(error) => Problem::DirectiveRaised(survivable(m, error)?),
     };
-    m.report_at(problem, at);
+    m.complain_at(problem, at);
     Ok(())
 }
 

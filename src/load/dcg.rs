@@ -16,7 +16,8 @@ pub fn translate_rule(heap: &mut Heap, head: Cell, mut body: Cell) -> Result<Cel
     }
     // Leading terminals go in the head, where indexing sees them.
     let mut input = start;
-    let (first, rest) = heap.matches(body, atom!(",")).map_or((body, None), |[first, rest]| (first, Some(rest)));
+    let (first, rest) =
+        heap.matches(body, atom!(",")).map_or((body, None), |[first, rest]| (first, Some(rest)));
     if first == Cell::NIL || first.tag() == Tag::List || matches!(heap.view(first), View::Str(_)) {
         let Some(rest) = rest else {
             let input = terminal_list(heap, first, end)?;
@@ -50,7 +51,11 @@ pub fn translate_body(heap: &mut Heap, body: Cell, start: Cell, end: Cell) -> Re
     Ok(heap.deref(whole))
 }
 
-fn translate_part(heap: &mut Heap, &Part { body, start, end, .. }: &Part, parts: &mut Vec<Part>) -> Result<Cell> {
+fn translate_part(
+    heap: &mut Heap,
+    &Part { body, start, end, .. }: &Part,
+    parts: &mut Vec<Part>,
+) -> Result<Cell> {
     let mut later = |heap: &mut Heap, body, start, end| {
         let goal = heap.new_var();
         parts.push(Part { body, start, end, goal });

@@ -65,7 +65,10 @@ fn items(m: &Machine, sequence: Cell) -> Result<Vec<(Atom, Cell)>> {
 
 /// The predicates that a sequence or a list of `Name/Arity` names.
 pub fn indicators(m: &Machine, sequence: Cell) -> Result<Vec<(Atom, Functor)>> {
-    items(m, sequence)?.into_iter().map(|(module, item)| Ok((module, exported_functor(&m.heap, item)?))).collect()
+    items(m, sequence)?
+        .into_iter()
+        .map(|(module, item)| Ok((module, exported_functor(&m.heap, item)?)))
+        .collect()
 }
 
 /// A declared predicate exists, even with no clause.

@@ -114,8 +114,12 @@ fn matching_rule(heap: &mut Heap, head: Cell, body: Cell) -> Result<Cell> {
     let (functor, _) = heap.as_callable(head).ok_or_else(|| Error::expected("callable", head))?;
     let call = if head.is_compound() { heap.skeleton(functor) } else { head };
     let pattern = heap.duplicate(head, Attributes::Drop);
-    let goals =
-        [heap.term("subsumes_term", &[pattern, call]), heap.term("=", &[head, call]), guard, atom!("!").into()];
+    let goals = [
+        heap.term("subsumes_term", &[pattern, call]),
+        heap.term("=", &[head, call]),
+        guard,
+        atom!("!").into(),
+    ];
     let body = goals.into_iter().rfold(body, |rest, goal| heap.compound(atom!(","), &[goal, rest]));
     Ok(heap.compound(atom!(":-"), &[call, body]))
 }

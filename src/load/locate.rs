@@ -21,7 +21,10 @@ pub enum Source {
     /// A full path that the host gave, which needs no grant.
     HostFile(PathBuf),
     Embedded(&'static Embedded),
-    Text { name: String, text: String },
+    Text {
+        name: String,
+        text: String,
+    },
 }
 
 impl Source {
@@ -64,7 +67,7 @@ pub(super) fn locate(m: &mut Machine, spec: Cell) -> Result<Option<Source>> {
         let name = path_text(&m.heap, name)?;
         let found = library::find(name.trim_end_matches(".pl"));
         if found.is_none() && !library::is_built_in(&name) {
-            m.report(Problem::MissingLibrary(name));
+            m.complain(Problem::MissingLibrary(name));
         }
         return Ok(found.map(Source::Embedded));
     }

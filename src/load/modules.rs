@@ -161,7 +161,7 @@ fn import(m: &mut Machine, module: Atom, name: Functor, predicate: PredId) {
     match m.db[own].definition {
         Definition::Import(kept) if !m.db.is_library(m.db[kept].module) => {
             if m.db.defining(kept) != m.db.defining(predicate) {
-                m.report(Problem::ImportClash { kept, refused: predicate });
+                m.complain(Problem::ImportClash { kept, refused: predicate });
             }
         }
         Definition::None | Definition::Import(_) if own != predicate => {

@@ -29,7 +29,10 @@ pub enum Problem {
     /// A predicate lost the clauses that another source gave it.
     Redefined(PredId, Option<Origin>),
     /// Two modules export one name, and the first keeps it.
-    ImportClash { kept: PredId, refused: PredId },
+    ImportClash {
+        kept: PredId,
+        refused: PredId,
+    },
     MissingLibrary(String),
     /// An `:- if` has no `:- endif`, or the reverse.
     UnbalancedCondition,
@@ -37,12 +40,12 @@ pub enum Problem {
 
 impl Machine {
     /// Reports a problem with the term being loaded.
-    pub(super) fn report(&mut self, problem: Problem) {
+    pub(super) fn complain(&mut self, problem: Problem) {
         let location = self.loader().location();
-        self.report_at(problem, location);
+        self.complain_at(problem, location);
     }
 
-    pub(super) fn report_at(&mut self, problem: Problem, location: Option<Location>) {
+    pub(super) fn complain_at(&mut self, problem: Problem, location: Option<Location>) {
         if let Some(reporter) = self.loader().reporter {
             reporter(self, problem, location);
         }

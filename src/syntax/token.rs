@@ -72,7 +72,7 @@ impl<'a> Lexer<'a> {
     }
 
     #[inline]
-    pub(super) fn skip_layout(&mut self) -> Result<(), SyntaxError> {
+    pub fn skip_layout(&mut self) -> Result<(), SyntaxError> {
         loop {
             self.take(is_layout);
             if self.rest.starts_with('%') {

@@ -73,7 +73,8 @@ fn engine(arguments: &Arguments) -> Engine {
     if !arguments.sandbox {
         return builder.allow_everything().build();
     }
-    let folders = arguments.files.iter().filter_map(|file| Some(std::path::absolute(file).ok()?.parent()?.to_owned()));
+    let folders =
+        arguments.files.iter().filter_map(|file| Some(std::path::absolute(file).ok()?.parent()?.to_owned()));
     folders.fold(builder, ludolog::Builder::allow_reading).build()
 }
 

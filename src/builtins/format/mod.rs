@@ -80,12 +80,17 @@ impl Formatter<'_> {
             let mut chars = rest.chars();
             let count = self.count(&mut chars)?;
             let has_colon = chars.as_str().starts_with(':');
-            let letter = chars.nth(has_colon.into()).ok_or_else(|| format_error("truncated format specification"))?;
+            let letter =
+                chars.nth(has_colon.into()).ok_or_else(|| format_error("truncated format specification"))?;
             self.directive(letter, count)?;
             format = chars.as_str();
         }
         self.out.text.push_str(format);
-        if self.m.rooted(self.arguments) == Cell::NIL { Ok(()) } else { Err(format_error("too many arguments")) }
+        if self.m.rooted(self.arguments) == Cell::NIL {
+            Ok(())
+        } else {
+            Err(format_error("too many arguments"))
+        }
     }
 
     fn next(&mut self) -> Result<Cell> {
@@ -172,7 +177,8 @@ impl Formatter<'_> {
                 if !(2..=36).contains(&radix) {
                     return Err(Error::domain("radix", radix as i64));
                 }
-                let digits = self.integer()?.into_integer().unwrap_or_default().in_radix(radix as _).to_string();
+                let digits =
+                    self.integer()?.into_integer().unwrap_or_default().in_radix(radix as _).to_string();
                 if letter == 'R' { digits.to_uppercase() } else { digits }
             }
             'p' => self.next().and_then(|term| printed(self.m, term))?,

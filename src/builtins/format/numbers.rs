@@ -54,7 +54,8 @@ pub fn exponential(float: f64, decimals: usize) -> String {
 pub fn general(float: f64, significant: usize) -> String {
     let significant = significant.clamp(1, MAX_PRECISION);
     let trim = |digits: &str| {
-        if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.') } else { digits }.to_owned()
+        if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.') } else { digits }
+            .to_owned()
     };
     match split_exponent(float, significant - 1) {
         Some((_, exponent)) if (-4..significant as i32).contains(&exponent) => {
