@@ -56,6 +56,10 @@ impl Flags {
         self.stored.insert(name.to_owned(), value);
     }
 
+    pub fn is_stored(&self, name: &str) -> bool {
+        self.stored.contains_key(name)
+    }
+
     pub fn mark_atoms(m: &mut Machine, marks: &mut Bits) {
         m.state.get::<Flags>().stored.values().for_each(|value| value.mark_atoms(marks));
     }

@@ -12,6 +12,7 @@ mod integers;
 mod io;
 mod lists;
 mod messages;
+mod observe;
 mod operators;
 mod read;
 mod solutions;
@@ -26,10 +27,11 @@ mod write;
 pub use flags::Flags;
 pub use io::{Io, file_error};
 pub use messages::describe;
+pub use observe::{Keyboard, Tracing};
 pub use operators::{declare_operators, read_operators};
-pub use read::await_term;
+pub use read::take_clause;
 pub use solutions::among;
-pub use text::{Setting, path_text};
+pub use text::{Setting, Text, path_text};
 pub use write::term_text;
 
 use crate::machine::{Declaration, Machine};
@@ -56,6 +58,7 @@ pub const FAMILIES: &[(&str, &[Declaration])] = &[
     ("Operators", operators::BUILTINS),
     ("Flags", flags::BUILTINS),
     ("Messages", messages::BUILTINS),
+    ("Watching a program", observe::BUILTINS),
 ];
 
 /// Gives a machine every family of builtins.

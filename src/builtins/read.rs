@@ -68,7 +68,7 @@ fn read_options(heap: &Heap, options: Cell) -> Result<Vec<Setting>> {
 }
 
 /// Waits until the stream holds a whole term, or ends.
-pub fn await_term(streams: &mut Streams, stream: StreamId) -> Result<()> {
+fn await_term(streams: &mut Streams, stream: StreamId) -> Result<()> {
     // Text that is cut into tokens already is not looked at again.
     let mut settled = 0;
     loop {
@@ -89,6 +89,20 @@ pub fn await_term(streams: &mut Streams, stream: StreamId) -> Result<()> {
         }
         streams.fill(stream)?;
     }
+}
+
+/// The text up to the next full stop, and whether there was one.
+pub fn take_clause(streams: &mut Streams, stream: StreamId) -> Result<(String, bool)> {
+    await_term(streams, stream)?;
+    let input = streams.input(stream)?;
+    let mut lexer = Lexer::new(input.available(), 0);
+    let is_clause = lexer.skip_clause();
+    let text = input.available()[..lexer.offset()].to_owned();
+    input.consume(text.len());
+    if !is_clause {
+        input.pass_end();
+    }
+    Ok((text, is_clause))
 }
 
 fn read(stream: TextIn, m: &mut Machine, term: Cell, options: &[Setting]) -> Result<bool> {

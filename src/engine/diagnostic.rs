@@ -4,16 +4,18 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Term;
-use super::transfer::export_abridged;
-use crate::builtins::{describe, term_text};
-use crate::compile::{Origin, PredId};
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+
+use super::{Term, explain};
+use crate::compile::Origin;
 use crate::load::{self, Problem};
 use crate::machine::Machine;
-use crate::syntax::{Lexer, WriteOptions};
-use crate::term::Part;
+use crate::syntax::Lexer;
 
-/// Something wrong in a program's text.
+/// What a [`Location`] calls the text of a query.
+const QUERY: &str = "query";
+
+/// Something wrong in a program. It displays on one line, and [`Diagnostic::render`] shows all of it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Diagnostic {
@@ -25,6 +27,87 @@ pub struct Diagnostic {
     pub term: Option<Term>,
     /// Where it is.
     pub location: Option<Location>,
+    /// What to say under that place.
+    pub label: Option<String>,
+    /// Other places that explain it, each with its label.
+    pub related: Vec<(Location, String)>,
+    /// The predicates whose calls led there, innermost first, each with the place of its call.
+    pub callers: Vec<(String, Option<Location>)>,
+    /// The cure.
+    pub help: Option<String>,
+}
+
+impl Diagnostic {
+    /// An error that has no place.
+    pub fn error(message: impl Into<String>) -> Diagnostic {
+        Diagnostic {
+            severity: Severity::Error,
+            message: message.into(),
+            term: None,
+            location: None,
+            label: None,
+            related: Vec::new(),
+            callers: Vec::new(),
+            help: None,
+        }
+    }
+
+    pub(super) fn warning(message: impl Into<String>) -> Diagnostic {
+        Diagnostic { severity: Severity::Warning, ..Diagnostic::error(message) }
+    }
+
+    pub(super) fn at(self, location: impl Into<Option<Location>>) -> Diagnostic {
+        Diagnostic { location: location.into(), ..self }
+    }
+
+    pub(super) fn label(self, label: impl Into<String>) -> Diagnostic {
+        Diagnostic { label: Some(label.into()), ..self }
+    }
+
+    pub(super) fn also(
+        mut self,
+        location: impl Into<Option<Location>>,
+        label: impl Into<String>,
+    ) -> Diagnostic {
+        self.related.extend(location.into().map(|location| (location, label.into())));
+        self
+    }
+
+    pub(super) fn help(self, cure: impl Into<String>) -> Diagnostic {
+        Diagnostic { help: Some(cure.into()), ..self }
+    }
+
+    /// The message with its source lines, for a terminal. Paths are relative to the working directory.
+    pub fn render(&self, in_colour: bool) -> String {
+        let level = if self.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let primary = self.location.iter().map(|at| (at, AnnotationKind::Primary, self.label.as_deref()));
+        let others =
+            self.related.iter().map(|(at, label)| (at, AnnotationKind::Context, Some(label.as_str())));
+        let marks: Vec<_> = primary.chain(others).collect();
+        let snippets = marks.chunk_by(|a, b| a.0.file == b.0.file).map(|marks| {
+            let starts = marks.iter().map(|(at, ..)| *at);
+            let first = starts.clone().min_by_key(|at| at.span.start).unwrap_or(marks[0].0);
+            // The renderer would go through a whole file for each message.
+            let lines = first.lines_up_to(starts.map(|at| at.span.end).max().unwrap_or_default());
+            let annotations = marks.iter().map(|(at, kind, label)| {
+                kind.span(at.span.start - lines.start..at.span.end - lines.start).label(*label)
+            });
+            let path = Some(first.short_file()).filter(|&path| path != QUERY);
+            Snippet::source(&first.source[lines.clone()])
+                .line_start(first.line())
+                .path(path)
+                .annotations(annotations)
+        });
+        let callers = self.callers.iter().map(|(name, site)| {
+            let site = site.as_ref().map(|site| format!(" at {}", site.short())).unwrap_or_default();
+            Level::NOTE.message(format!("called by {name}{site}"))
+        });
+        let report = Group::with_title(level.primary_title(&self.message))
+            .elements(snippets)
+            .elements(callers)
+            .elements(self.help.iter().map(|cure| Level::HELP.message(cure)));
+        if in_colour { Renderer::styled() } else { Renderer::plain() }.render(&[report])
+    }
 }
 
 /// How bad a [`Diagnostic`] is.
@@ -45,9 +128,38 @@ pub struct Location {
 }
 
 impl Location {
-    pub(super) fn new(file: &str, source: Arc<str>, span: Range<usize>) -> Location {
+    fn new(file: &str, source: Arc<str>, span: Range<usize>) -> Location {
         let [start, end] = [span.start, span.end].map(|offset| source.floor_char_boundary(offset));
         Location { file: file.to_owned(), source, span: start..end }
+    }
+
+    pub(super) fn of_query(text: &str) -> Location {
+        Location::new(QUERY, text.into(), 0..text.len())
+    }
+
+    pub(super) fn of_load(m: &Machine, at: load::Location) -> Location {
+        Location::new(m.heap.atoms.text(at.file), at.text, at.span.range())
+    }
+
+    /// Another stretch of the same text.
+    pub(super) fn with_span(&self, span: Range<usize>) -> Location {
+        Location::new(&self.file, self.source.clone(), span)
+    }
+
+    /// The whole lines from its start to another offset.
+    fn lines_up_to(&self, end: usize) -> Range<usize> {
+        let start = self.source[..self.span.start].rfind('\n').map_or(0, |newline| newline + 1);
+        start..self.source[end..].find('\n').map_or(self.source.len(), |length| end + length)
+    }
+
+    fn short_file(&self) -> &str {
+        let inside = |folder| std::path::Path::new(&self.file).strip_prefix(folder).ok()?.to_str();
+        std::env::current_dir().ok().and_then(inside).unwrap_or(&self.file)
+    }
+
+    /// As it displays, relative to the working directory.
+    pub(super) fn short(&self) -> String {
+        format!("{}:{}:{}", self.short_file(), self.line(), self.column())
     }
 
     pub(super) fn of_clause(m: &mut Machine, origin: Origin) -> Option<Location> {
@@ -127,8 +239,12 @@ pub(super) fn take_collected(m: &mut Machine) -> Vec<Diagnostic> {
 }
 
 pub(super) fn report(m: &mut Machine, problem: Problem, at: Option<load::Location>) {
-    let location = at.map(|at| Location::new(m.heap.atoms.text(at.file), at.text, at.span.range()));
-    let diagnostic = diagnose(m, problem, location);
+    let location = at.map(|at| Location::of_load(m, at));
+    let diagnostic = explain::diagnose(m, problem, location);
+    deliver(m, diagnostic);
+}
+
+pub(super) fn deliver(m: &mut Machine, diagnostic: Diagnostic) {
     // What the program has written comes first. If that fails, so will its next write.
     let _ = m.streams().flush_console();
     match m.state.get::<Inbox>() {
@@ -136,40 +252,4 @@ pub(super) fn report(m: &mut Machine, problem: Problem, at: Option<load::Locatio
         Inbox { collected, .. } if collected.len() < MAX_COLLECTED => collected.push(diagnostic),
         _ => {}
     }
-}
-
-fn name(m: &mut Machine, id: PredId) -> String {
-    let indicator = Part::Procedure(m.db[id].module, m.db[id].functor).to_term(&mut m.heap);
-    term_text(m, indicator, &WriteOptions::writeq())
-}
-
-pub(super) fn diagnose(m: &mut Machine, problem: Problem, location: Option<Location>) -> Diagnostic {
-    let mut term = None;
-    let (severity, message) = match problem {
-        Problem::Syntax(error) => (Severity::Error, format!("syntax error: {error}")),
-        Problem::BadClause(error) | Problem::DirectiveRaised(error) => {
-            let ball = error.to_term(&mut m.heap);
-            term = Some(export_abridged(&m.heap, ball));
-            (Severity::Error, describe(m, ball))
-        }
-        Problem::UnbalancedCondition => (Severity::Error, "`:- if` and `:- endif` do not match".to_owned()),
-        Problem::ImportClash { kept, refused } => {
-            (Severity::Error, format!("{} is not imported, since {} is", name(m, refused), name(m, kept)))
-        }
-        Problem::DirectiveFailed => (Severity::Warning, "the directive failed".to_owned()),
-        Problem::Singletons(variables) => {
-            let names: Vec<_> = variables.into_iter().map(|(name, _)| name).collect();
-            (Severity::Warning, format!("singleton variables: {}", names.join(", ")))
-        }
-        Problem::Discontiguous(id) => {
-            (Severity::Warning, format!("the clauses of {} are not together", name(m, id)))
-        }
-        Problem::Redefined(id, earlier) => {
-            let earlier = earlier.and_then(|origin| Location::of_clause(m, origin));
-            let place = earlier.map(|at| format!(" at {at}")).unwrap_or_default();
-            (Severity::Warning, format!("this replaces the definition of {}{place}", name(m, id)))
-        }
-        Problem::MissingLibrary(library) => (Severity::Warning, format!("there is no library({library})")),
-    };
-    Diagnostic { severity, message, term, location }
 }

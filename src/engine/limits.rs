@@ -139,12 +139,17 @@ pub(super) fn install(m: &mut Machine) {
     m.hooks.poll.push(enforce);
 }
 
+/// The error for an interruption that no query has met yet.
+pub(super) fn take_interruption(m: &mut Machine) -> Option<term::Error> {
+    let is_interrupted = m.state.get::<Guard>().is_interrupted.swap(false, Ordering::SeqCst);
+    is_interrupted.then(|| stop(&mut m.heap, &Error::Interrupted))
+}
+
 fn enforce(m: &mut Machine) -> term::Result<()> {
-    let guard = m.state.get::<Guard>();
-    if guard.is_interrupted.swap(false, Ordering::SeqCst) {
-        return Err(stop(&mut m.heap, &Error::Interrupted));
-    }
-    let Some(Budget { deadline, last_inference, memory }) = guard.budget else { return Ok(()) };
+    take_interruption(m).map_or(Ok(()), Err)?;
+    let Some(Budget { deadline, last_inference, memory }) = m.state.get::<Guard>().budget else {
+        return Ok(());
+    };
     let inferences_left = last_inference.map_or(u64::MAX, |last| last.saturating_sub(m.inferences()));
     m.poll_within(inferences_left);
     let is_over = |m: &mut Machine| {

@@ -4,9 +4,11 @@ mod builder;
 mod convert;
 mod diagnostic;
 mod error;
+mod explain;
 mod limits;
 mod query;
 mod term;
+mod toplevel;
 mod transfer;
 
 use std::path::Path;
@@ -18,6 +20,7 @@ pub use error::{Error, Limit, Result};
 pub use limits::{Interrupter, Limits};
 pub use query::{Answer, Answers, Prepared, Query};
 pub use term::{Term, Terms};
+pub use toplevel::{Lexeme, Pauser, Progress, Toplevel, is_complete, lexemes};
 
 use crate::load::{self, Source, When};
 use crate::machine::Machine;

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::error::conclude;
 use super::transfer::{Exporter, Importer};
-use super::{Error, FromTerm, IntoTerm, Limits, Location, Result, Term, diagnostic};
+use super::{Error, FromTerm, IntoTerm, Limits, Location, Result, Term, explain};
 use crate::builtins::Io;
 use crate::load::Problem;
 use crate::machine::{self, Machine, Root, Signal};
@@ -59,8 +59,8 @@ impl Prepared {
         });
         m.heap.undo_to(mark);
         let template = prepared.map_err(|error| {
-            let location = Location::new("query", text.into(), error.span.range());
-            Error::Syntax(Box::new(diagnostic::diagnose(m, Problem::Syntax(error), Some(location))))
+            let location = Location::of_query(text).with_span(error.span.range());
+            Error::Syntax(Box::new(explain::diagnose(m, Problem::Syntax(error), Some(location))))
         })?;
         let templates = &mut m.state.get::<Templates>().0;
         if templates.len() == templates.capacity() {
@@ -80,7 +80,7 @@ impl Prepared {
     }
 }
 
-fn read_goal<'a>(m: &mut Machine, text: &'a str) -> std::result::Result<Parsed<'a>, SyntaxError> {
+pub(super) fn read_goal<'a>(m: &mut Machine, text: &'a str) -> std::result::Result<Parsed<'a>, SyntaxError> {
     let mut lexer = Lexer::new(text, 0);
     let parsed = m.state.get::<Io>().syntax.parse(&mut m.heap, &mut lexer, Ending::FullStopOrEndOfText)?;
     let parsed = parsed.ok_or(SyntaxErrorKind::TermExpected.at(Span::default()))?;

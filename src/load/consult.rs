@@ -184,7 +184,33 @@ fn load_expanded(m: &mut Machine, term: Cell) -> Result<()> {
         return include(m, spec);
     }
     let (module, location) = (current(m).module, m.loader().location());
+    if !m.loader().is_in_library() && !only_declares(m, goal) {
+        if m.heap.matches::<1>(term, atom!("?-")).is_some() {
+            m.complain(Problem::Query);
+        }
+        if let Some(skipped) = &mut m.loader().skipped {
+            skipped.extend(location.map(|location| (module, location)));
+            return Ok(());
+        }
+    }
     run_goal(m, module, goal, location)
+}
+
+/// The directives that the rest of a program needs in order to be read and understood.
+const DECLARATIONS: &str = "[|] consult create_prolog_flag discontiguous dynamic encoding ensure_loaded lib \
+    load_files meta_predicate module multifile op reexport set_prolog_flag style_check table thread_local use_module";
+
+fn only_declares(m: &Machine, goal: Cell) -> bool {
+    let mut goals = vec![goal];
+    while let Some(goal) = goals.pop() {
+        let name = m.heap.as_callable(goal).map(|(functor, _)| m.heap.atoms.text(functor.name()));
+        match m.heap.matches::<2>(goal, atom!(",")) {
+            Some(both) => goals.extend(both),
+            None if DECLARATIONS.split(' ').any(|known| Some(known) == name) => {}
+            None => return false,
+        }
+    }
+    true
 }
 
 fn include(m: &mut Machine, spec: Cell) -> Result<()> {

@@ -132,7 +132,7 @@ pub fn load_all(m: &mut Machine, files: Cell, when: When) -> Result<bool> {
 }
 
 /// The files saved since they were loaded, or whose included files were, each with the module to load from.
-fn changed_files(m: &mut Machine) -> indexmap::IndexMap<Atom, Atom> {
+pub fn changed_files(m: &mut Machine) -> indexmap::IndexMap<Atom, Atom> {
     let saved: Vec<_> =
         m.loader().loaded.iter().filter_map(|(&name, file)| Some((name, file.modified?))).collect();
     let mut changed = indexmap::IndexMap::new();

@@ -6,10 +6,9 @@ use std::time::SystemTime;
 
 use super::library::{self, Embedded};
 use super::{Loader, Problem};
-use crate::builtins::{await_term, file_error, path_text};
+use crate::builtins::{file_error, path_text, take_clause};
 use crate::machine::Machine;
 use crate::streams::{Gate, Grant, StreamId, decode};
-use crate::syntax::Lexer;
 use crate::term::{Cell, Result, atom};
 
 /// Tried in order. The last two are the habits of ECLiPSe and of editors that take `.pl` for Perl.
@@ -111,18 +110,9 @@ fn embedded_sibling(m: &mut Machine, name: &str) -> Option<&'static Embedded> {
 fn typed_program(m: &mut Machine) -> Result<String> {
     let mut program = String::new();
     loop {
-        await_term(m.streams(), StreamId::USER_INPUT)?;
-        let input = m.streams().input(StreamId::USER_INPUT)?;
-        let mut lexer = Lexer::new(input.available(), 0);
-        let is_clause = lexer.skip_clause();
-        let clause = if is_clause { &input.available()[..lexer.offset()] } else { input.available() };
-        let is_last = clause.trim() == "end_of_file.";
-        program.push_str(clause);
-        input.consume(clause.len());
-        if !is_clause {
-            input.pass_end();
-        }
-        if is_last || !is_clause {
+        let (clause, is_clause) = take_clause(m.streams(), StreamId::USER_INPUT)?;
+        program.push_str(&clause);
+        if !is_clause || clause.trim() == "end_of_file." {
             return Ok(program);
         }
     }

@@ -9,6 +9,7 @@ mod directives;
 mod expansion;
 mod library;
 mod locate;
+mod manual;
 mod modules;
 mod problem;
 
@@ -18,6 +19,7 @@ use std::time::SystemTime;
 use indexmap::IndexMap;
 
 pub use consult::{When, consult};
+pub use directives::changed_files;
 pub use library::{EMBEDDED, Embedded};
 pub use locate::Source;
 pub use problem::{Location, Problem};
@@ -39,6 +41,8 @@ pub struct Loader {
     loading: Vec<Loading>,
     /// The warnings that `style_check/1` has turned off.
     silenced: Set<&'static str>,
+    /// While a program is only checked, the directives that were not run, each with its module.
+    pub skipped: Option<Vec<(Atom, Location)>>,
     reporter: Option<Reporter>,
 }
 
@@ -111,7 +115,13 @@ pub fn install(m: &mut Machine, reporter: Reporter) {
         let postponed = m.loader().loading.iter().flat_map(|loading| &loading.postponed);
         postponed.for_each(|(goal, _)| goal.mark_atoms(marks));
     });
-    for family in [directives::BUILTINS, modules::BUILTINS, declarations::BUILTINS, expansion::BUILTINS] {
+    for family in [
+        directives::BUILTINS,
+        modules::BUILTINS,
+        declarations::BUILTINS,
+        expansion::BUILTINS,
+        manual::BUILTINS,
+    ] {
         m.register(family);
     }
 }

@@ -22,6 +22,8 @@ pub enum Problem {
     BadClause(Error),
     DirectiveRaised(Error),
     DirectiveFailed,
+    /// A directive starts with `?-`, and does more than declare.
+    Query,
     /// Named variables that occur once, each with its place.
     Singletons(Vec<(String, Span)>),
     /// The clauses of a predicate are apart.

@@ -119,6 +119,8 @@ pub struct Machine {
     pub error_trace: Vec<Place>,
     /// Where in its clause the latest error arose, if that was in arithmetic.
     pub error_operation: Option<Operation>,
+    /// How many calls the memo has answered.
+    pub memo_hits: u64,
     /// Counts the changes to static code and to anything else that may change what a pure goal does.
     pub program_version: u64,
     /// A bit for each dynamic predicate read since the memo last cleared it, by [`lookup::read_bit`].
@@ -186,6 +188,7 @@ impl Machine {
             extra_bytes: 0,
             error_trace: Vec::new(),
             error_operation: None,
+            memo_hits: 0,
             program_version: 0,
             reads: 0,
             changed_at: [0; 64],

@@ -1,12 +1,24 @@
 //! The `ludolog` command.
 
-use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+mod editor;
+mod prompt;
+mod screen;
+
+use std::io::{self, IsTerminal, Write};
+use std::path::{self, PathBuf};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use clap::Parser;
-use ludolog::{Engine, Error, Limits};
+use ludolog::{Builder, Diagnostic, Engine, Error, Limits, Severity, Toplevel};
+
+use screen::Screen;
+
+const GAMES: [&str; 8] =
+    ["allumettes", "chomp", "hex", "morpion", "nim", "nim12", "puissance4", "soustractif"];
+
+static HAS_REPORTED_ERROR: AtomicBool = AtomicBool::new(false);
 
 /// A small, fast Prolog for game search.
 #[derive(Parser)]
@@ -23,8 +35,14 @@ struct Arguments {
     /// Print no banner
     #[arg(short, long)]
     quiet: bool,
-    /// The size of the stacks, such as 512m or 2g
-    #[arg(long, value_name = "SIZE", value_parser = size)]
+    /// Report what is wrong in the files without running them
+    #[arg(long, requires = "files", conflicts_with_all = ["goals", "toplevel", "play"])]
+    check: bool,
+    /// Play a game against the machine
+    #[arg(long, value_name = "GAME", value_parser = GAMES, conflicts_with = "toplevel")]
+    play: Option<String>,
+    /// The size of the stacks, such as 512m [default: 1g]
+    #[arg(long, alias = "stack_limit", value_name = "SIZE", value_parser = size)]
     stack_limit: Option<usize>,
     /// Compile nothing to native code
     #[arg(long)]
@@ -54,19 +72,34 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
     text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or("expected seconds")
 }
 
-fn engine(arguments: &Arguments) -> Engine {
+fn report(diagnostic: &Diagnostic, mut stream: impl Write) {
+    HAS_REPORTED_ERROR.fetch_or(diagnostic.severity == Severity::Error, Ordering::Relaxed);
+    // There is nowhere left to say that the standard error is closed.
+    let _ = stream.write_all(format!("{}\n", diagnostic.render(console::colors_enabled_stderr())).as_bytes());
+}
+
+/// `screen` is there when a person both types and watches.
+fn engine(arguments: &Arguments, screen: Option<&Screen>) -> Engine {
     let mut limits = Limits::new();
     limits = arguments.time_limit.map_or(limits, |time| limits.time(time));
     limits = arguments.memory_limit.map_or(limits, |bytes| limits.memory(bytes));
     let mut builder = Engine::builder()
-        .input(io::stdin())
-        .output(io::stdout())
-        .error_output(io::stderr())
         .terminal(io::stdin().is_terminal(), io::stdout().is_terminal())
         .jit(!arguments.no_jit)
         .memo(!arguments.no_memo)
-        .limits(limits)
-        .on_diagnostic(|diagnostic| eprintln!("{diagnostic}"));
+        .limits(limits);
+    builder = match screen.cloned() {
+        Some(screen) => builder
+            .input(screen.input())
+            .output(screen.output(io::stdout()))
+            .error_output(screen.output(io::stderr()))
+            .on_diagnostic(move |diagnostic| report(&diagnostic, screen.output(io::stderr()))),
+        None => builder
+            .input(io::stdin())
+            .output(io::stdout())
+            .error_output(io::stderr())
+            .on_diagnostic(|diagnostic| report(&diagnostic, io::stderr())),
+    };
     if let Some(bytes) = arguments.stack_limit {
         builder = builder.stack_limit(bytes);
     }
@@ -74,38 +107,75 @@ fn engine(arguments: &Arguments) -> Engine {
         return builder.allow_everything().build();
     }
     let folders =
-        arguments.files.iter().filter_map(|file| Some(std::path::absolute(file).ok()?.parent()?.to_owned()));
-    folders.fold(builder, ludolog::Builder::allow_reading).build()
+        arguments.files.iter().filter_map(|file| Some(path::absolute(file).ok()?.parent()?.to_owned()));
+    folders.fold(builder, Builder::allow_reading).build()
 }
 
-/// Gives the exit status.
-fn run(prolog: &mut Engine, arguments: &Arguments) -> ludolog::Result<u8> {
+/// Why the command ends early. The user has been told.
+struct Exit(u8);
+
+impl From<Error> for Exit {
+    fn from(error: Error) -> Exit {
+        Exit(match error {
+            Error::Halt(status) => status as u8,
+            Error::Interrupted => prompt::INTERRUPTED,
+            _ => 2,
+        })
+    }
+}
+
+/// For an error that the toplevel has not reported.
+fn complain(error: Error) -> Exit {
+    if matches!(error, Error::Halt(_) | Error::Interrupted) {
+        return error.into();
+    }
+    report(&Diagnostic::error(error.to_string()), io::stderr());
+    Exit(if matches!(error, Error::Limit(_)) { 2 } else { 1 })
+}
+
+fn prove(toplevel: &mut Toplevel, goal: &str) -> Result<(), Exit> {
+    if toplevel.prove(goal)? { Ok(()) } else { Err(Exit(1)) }
+}
+
+fn run(toplevel: &mut Toplevel, arguments: &Arguments, screen: Option<Screen>) -> Result<(), Exit> {
+    if arguments.check {
+        toplevel.check(&arguments.files).map_err(complain)?;
+        return Err(Exit(HAS_REPORTED_ERROR.load(Ordering::Relaxed).into()));
+    }
+    if let Some(screen) = screen.clone() {
+        screen.interrupt_with(toplevel.engine().interrupter());
+        toplevel.on_key(move || screen.key());
+    }
     for file in &arguments.files {
-        prolog.consult_file(file)?;
+        toplevel.engine().consult_file(file).map_err(complain)?;
     }
-    for goal in &arguments.goals {
-        if !prolog.query(goal)?.holds()? {
-            eprintln!("warning: the goal failed: {goal}");
-            return Ok(1);
+    arguments.goals.iter().try_for_each(|goal| prove(toplevel, goal))?;
+    if let Some(game) = &arguments.play {
+        return prove(toplevel, &format!("use_module(library(games/{game})), play"));
+    }
+    if toplevel.has_main() {
+        return prove(toplevel, "current_prolog_flag(main_goal, Main), Main");
+    }
+    match (arguments.toplevel.as_deref(), screen) {
+        (None | Some("prolog"), Some(screen)) => {
+            if !arguments.quiet {
+                let version = env!("CARGO_PKG_VERSION");
+                let _ = writeln!(
+                    io::stderr(),
+                    "ludolog {version}. Type `help.` to start, and `halt.` to leave.\n"
+                );
+            }
+            prompt::converse(toplevel, &screen).map_err(complain)
         }
+        (None | Some("prolog"), None) => prompt::transcribe(toplevel).map_err(complain),
+        (Some(goal), _) => prove(toplevel, goal),
     }
-    let main = "current_prolog_flag(main_goal, Main)";
-    let last = match &arguments.toplevel {
-        _ if prolog.query(main)?.holds()? => format!("{main}, Main"),
-        Some(goal) if goal != "halt" => goal.clone(),
-        _ => return Ok(0),
-    };
-    Ok((!prolog.query(&last)?.holds()?).into())
 }
 
 fn main() -> ExitCode {
     let arguments = Arguments::parse();
-    match run(&mut engine(&arguments), &arguments) {
-        Ok(status) => status.into(),
-        Err(Error::Halt(status)) => (status as u8).into(),
-        Err(error) => {
-            eprintln!("error: {error}");
-            2.into()
-        }
-    }
+    let screen = (io::stdin().is_terminal() && io::stdout().is_terminal()).then(Screen::default);
+    let mut toplevel = Toplevel::new(engine(&arguments, screen.as_ref()));
+    let Exit(status) = run(&mut toplevel, &arguments, screen).err().unwrap_or(Exit(0));
+    toplevel.finish().map_or_else(|error| complain(error).0, |()| status).into()
 }

@@ -1,0 +1,232 @@
+//! All that a toplevel does, but for editing lines and driving the terminal.
+
+mod answer;
+mod attention;
+mod typing;
+
+use std::path::Path;
+
+pub use attention::{Pauser, Progress};
+pub use typing::{Lexeme, is_complete, lexemes};
+
+use super::error::conclude;
+use super::query::read_goal;
+use super::{Diagnostic, Engine, Error, Location, Result, diagnostic, explain};
+use crate::builtins::{Flags, Keyboard, Tracing, take_clause};
+use crate::load::{self, Problem};
+use crate::machine::{Machine, Query};
+use crate::streams::StreamId;
+use crate::term::{self, Cell, Fault, atom};
+
+/// An engine that answers as the `?-` prompt does. Answers go to the engine's output, and messages to the
+/// listener of [`Builder::on_diagnostic`](super::Builder::on_diagnostic).
+///
+/// ```
+/// let engine = ludolog::Engine::builder().output(std::io::stdout()).build();
+/// ludolog::Toplevel::new(engine).answer("X is 6 * 7.")?; // Prints `X = 42.`
+/// # Ok::<(), ludolog::Error>(())
+/// ```
+pub struct Toplevel {
+    engine: Engine,
+}
+
+impl Toplevel {
+    /// Takes over an engine. Until [`Toplevel::on_key`], a key is a line of input with at most one character.
+    pub fn new(engine: Engine) -> Toplevel {
+        Toplevel { engine }
+    }
+
+    /// The engine, for anything else.
+    pub fn engine(&mut self) -> &mut Engine {
+        &mut self.engine
+    }
+
+    /// Says how to wait for one key, after an answer or in the tracer.
+    pub fn on_key(&mut self, read: impl FnMut() -> Option<char> + Send + 'static) {
+        self.engine.machine.state.get::<Keyboard>().0 = Some(Box::new(read));
+    }
+
+    /// Calls `show` several times a second once a query has run for a second.
+    pub fn on_progress(&mut self, show: impl FnMut(Progress) + Send + 'static) {
+        attention::watch(&mut self.engine.machine, Box::new(show));
+    }
+
+    /// A handle by which Ctrl-C pauses the running query, and asks the user what to do.
+    pub fn pauser(&mut self) -> Pauser {
+        Pauser::of(&mut self.engine.machine)
+    }
+
+    /// The prompt, which tells whether the tracer is on.
+    pub fn prompt(&mut self) -> &'static str {
+        match self.engine.machine.state.get() {
+            Tracing::Off => "?- ",
+            Tracing::Leap => "[debug] ?- ",
+            Tracing::Creep => "[trace] ?- ",
+        }
+    }
+
+    /// The next query on the engine's input, which the program reads from too.
+    pub fn read_query(&mut self) -> Result<Option<String>> {
+        let m = &mut *self.engine.machine;
+        let text = take_clause(m.streams(), StreamId::USER_INPUT).and_then(|(text, _)| {
+            // The rest of the line would pass for a key.
+            let input = m.streams().input(StreamId::USER_INPUT)?;
+            let rest = input.available().split_inclusive('\n').next().unwrap_or_default();
+            input.consume(if typing::is_blank(rest) { rest.len() } else { 0 });
+            Ok(text)
+        });
+        Ok(Some(conclude(m, text)?.trim_start().to_owned()).filter(|text| !typing::is_blank(text)))
+    }
+
+    /// Runs a query, and prints its answers for as long as the user asks for more.
+    ///
+    /// # Errors
+    /// Whatever ended the query. The user has been told, so only [`Error::Halt`] calls for action.
+    pub fn answer(&mut self, query: &str) -> Result<()> {
+        let outcome = self.solve(query, answer::converse);
+        let m = &mut *self.engine.machine;
+        if !matches!(outcome, Err(Error::Halt(_))) {
+            let spaced = say(m, "\n");
+            conclude(m, spaced)?;
+        }
+        outcome.map(drop)
+    }
+
+    /// Runs a goal once, and prints no answer. Its failure or its error is reported.
+    pub fn prove(&mut self, goal: &str) -> Result<bool> {
+        let holds = self.solve(goal, Attempt::next)?;
+        if !holds {
+            let failure = Diagnostic::error("the goal failed").at(Location::of_query(goal));
+            diagnostic::deliver(&mut self.engine.machine, failure);
+        }
+        Ok(holds)
+    }
+
+    fn solve<'a>(&'a mut self, text: &str, run: fn(&mut Attempt<'a>) -> term::Result<bool>) -> Result<bool> {
+        let (m, limits) = (&mut *self.engine.machine, self.engine.limits);
+        let (mark, collections) = (m.heap.mark(), m.collections().0);
+        let parsed = match read_goal(m, text) {
+            Ok(parsed) => parsed,
+            Err(error) => {
+                let at = Location::of_query(text).with_span(error.span.range());
+                let problem = explain::diagnose(m, Problem::Syntax(error), Some(at));
+                diagnostic::deliver(m, problem.clone());
+                return Err(Error::Syntax(Box::new(problem)));
+            }
+        };
+        let names = parsed.variables.keys().map(|&name| name.to_owned()).collect();
+        let variables: Vec<Cell> = parsed.variables.values().map(|variable| variable.cell).collect();
+        let variables = m.heap.list(&variables);
+        let variables = m.root(variables);
+        let mut goal = m.heap.matches(parsed.term, atom!("?-")).map_or(parsed.term, |[goal]| goal);
+        if *m.state.get::<Tracing>() != Tracing::Off {
+            goal = m.heap.term("$debug_query", &[goal]);
+        }
+        m.error_trace.clear();
+        let query = m.open_query(atom!("user"), goal);
+        let mut attempt = Attempt { m, query, limits, names, variables };
+        let outcome = run(&mut attempt);
+        let Attempt { m, query, .. } = attempt;
+        let outcome = outcome.map_err(|error| error.settle(&mut m.heap, None));
+        let watch = limits.start(m);
+        let closed = m.close_query(query);
+        let _ = watch.stop(m);
+        m.release(variables);
+        let outcome =
+            outcome.and_then(|holds| closed.map(|()| holds)).inspect_err(|error| report(m, error, text));
+        let outcome = conclude(m, outcome);
+        if m.collections().0 == collections {
+            m.heap.undo_to(mark);
+        }
+        outcome
+    }
+
+    /// Loads files without running the directives that do more than declare, and reports all that is wrong
+    /// in them, unknown predicates included.
+    pub fn check(&mut self, files: &[impl AsRef<Path>]) -> Result<()> {
+        self.engine.machine.loader().skipped = Some(Vec::new());
+        let loaded = files.iter().try_for_each(|file| self.engine.consult_file(file).map(drop));
+        let m = &mut *self.engine.machine;
+        let skipped = m.loader().skipped.take().unwrap_or_default();
+        loaded?;
+        let directives = skipped.into_iter().map(|(module, at)| (module, Location::of_load(m, at))).collect();
+        explain::check_program(m, directives).into_iter().for_each(|problem| diagnostic::deliver(m, problem));
+        Ok(())
+    }
+
+    /// Whether a file has declared `initialization(Goal, main)`, which leaves Goal in the flag `main_goal`.
+    pub fn has_main(&mut self) -> bool {
+        self.engine.machine.state.get::<Flags>().is_stored("main_goal")
+    }
+
+    /// Writes out the files that the program left open, for a process that is about to end. The engine's
+    /// memory is left to the system, which frees it faster.
+    pub fn finish(mut self) -> Result<()> {
+        let m = &mut *self.engine.machine;
+        let flushed = m.streams().flush_all().map_err(term::Error::from);
+        let outcome = conclude(m, flushed);
+        std::mem::forget(self);
+        outcome
+    }
+
+    /// The names of the predicates that a query can call, in order.
+    pub fn predicate_names(&mut self) -> Vec<String> {
+        let m = &mut *self.engine.machine;
+        let known = explain::known_predicates(m).into_iter();
+        let names: std::collections::BTreeSet<_> =
+            known.map(|functor| m.heap.atoms.text(functor.name())).collect();
+        names.into_iter().map(str::to_owned).collect()
+    }
+
+    /// The files that `make/0` would load again.
+    pub fn changed_files(&mut self) -> Vec<String> {
+        let m = &mut *self.engine.machine;
+        load::changed_files(m).into_keys().map(|file| m.heap.atoms.text(file).to_owned()).collect()
+    }
+}
+
+/// A query under way.
+struct Attempt<'a> {
+    m: &'a mut Machine,
+    query: Query,
+    limits: super::Limits,
+    names: Vec<String>,
+    /// A list, in the order of `names`.
+    variables: crate::machine::Root,
+}
+
+impl Attempt<'_> {
+    fn next(&mut self) -> term::Result<bool> {
+        attention::start(self.m);
+        let watch = self.limits.start(self.m);
+        let outcome = self.m.next_answer(&mut self.query);
+        self.limits = watch.stop(self.m);
+        attention::stop(self.m);
+        // An interrupted read raises an error of its own, before any poll.
+        outcome.map_err(|error| super::limits::take_interruption(self.m).unwrap_or(error))
+    }
+}
+
+fn report(m: &mut Machine, error: &term::Error, query: &str) {
+    let ball = error.to_term(&mut m.heap);
+    let problem = match (error.fault(), super::limits::cause(&m.heap, ball)) {
+        (Fault::Halt(_), _) => return,
+        (Fault::Stop(_), Some(limit @ Error::Limit(_))) => Diagnostic::error(limit.to_string()),
+        (Fault::Stop(_), _) => {
+            *m.state.get() = Tracing::Off;
+            return drop(m.streams().write(StreamId::USER_ERROR, "% The query is aborted\n"));
+        }
+        _ => explain::uncaught(m, ball, Some(Location::of_query(query))),
+    };
+    diagnostic::deliver(m, problem);
+}
+
+fn say(m: &mut Machine, text: &str) -> term::Result<()> {
+    Ok(m.streams().write(StreamId::USER_OUTPUT, text)?)
+}
+
+/// Ends the line that the program has started, if there is one.
+fn end_line(m: &mut Machine) -> term::Result<()> {
+    let is_started = m.streams().output(StreamId::USER_OUTPUT)?.position.column > 0;
+    say(m, if is_started { "\n" } else { "" })
+}
