@@ -1,4 +1,4 @@
-:- module(bags, [bagof/3, setof/3, (^)/2]).
+:- module('$bags', [bagof/3, setof/3, (^)/2]).
 
 /** <module> All the answers of a goal, grouped by its free variables */
 

@@ -1,12 +1,13 @@
-:- module(control,
+:- module('$control',
           [ between/3, repeat/0, length/2, memberchk/2, apply/2, '$each'/2, '$wake'/3,
-            call_cleanup/2, setup_call_cleanup/3, setup_call_catcher_cleanup/4
+            call_cleanup/2, setup_call_cleanup/3, setup_call_catcher_cleanup/4, call_dcg/3
           ]).
 
 /** <module> The builtins that are best written in Prolog: loops, cleanup and woken goals */
 
 :- meta_predicate
     apply(:, +),
+    call_dcg(//, ?, ?),
     call_cleanup(0, 0),
     setup_call_cleanup(0, 0, 0),
     setup_call_catcher_cleanup(0, 0, ?, 0).
@@ -150,3 +151,9 @@ run_hooks([], _).
 run_hooks(att(Module, Attribute, More), Value) :-
     call(Module:attr_unify_hook, Attribute, Value),
     run_hooks(More, Value).
+
+%!  call_dcg(:Grammar, ?State0, ?State) is nondet.
+%   Like phrase/3, for states that need not be lists.
+call_dcg(Grammar, State0, State) :-
+    dcg_translate_rule((whole --> {true}, Grammar), (whole(State0, State) :- Goal)),
+    call(Goal).

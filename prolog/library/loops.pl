@@ -1,4 +1,4 @@
-:- module(loops, [do/2]).
+:- module('$loops', [do/2]).
 
 /** <module> The logical loops of ECLiPSe
 

@@ -1,4 +1,4 @@
-:- module(recorded, [recorda/2, recorda/3, recordz/2, recordz/3, recorded/2, recorded/3, instance/2]).
+:- module('$recorded', [recorda/2, recorda/3, recordz/2, recordz/3, recorded/2, recorded/3, instance/2]).
 
 /** <module> Terms stored under a key, as older programs do */
 

@@ -1,4 +1,4 @@
-:- module(residuals, [copy_term/3]).
+:- module('$residuals', [copy_term/3]).
 
 /** <module> The goals that stand for the attributes of variables */
 

@@ -1,9 +1,12 @@
 :- module(solution_sequences,
-          [ limit/2, offset/2, call_nth/2, distinct/1, distinct/2, order_by/2, group_by/4 ]).
+          [ limit/2, offset/2, call_nth/2, distinct/1, distinct/2, order_by/2, group_by/4,
+            findnsols/4
+          ]).
 
 /** <module> Cut, filter and order the solutions of a goal */
 
 :- meta_predicate
+    findnsols(+, ?, 0, -),
     limit(+, 0),
     offset(+, 0),
     call_nth(0, ?),
@@ -112,3 +115,24 @@ group_by(By, Template, Goal, Bag) :-
     keysort(Pairs, Sorted),
     group_pairs_by_key(Sorted, Groups),
     member(By-Bag, Groups).
+
+%!  findnsols(+Count, ?Template, :Goal, -List) is multi.
+%   Like findall/3 for the first Count solutions, and for the next Count on backtracking.
+findnsols(Count, Template, Goal, List) :-
+    must_be(positive_integer, Count),
+    Chunk = chunk([], 0),
+    (   call_cleanup(Goal, IsLast = true),
+        Chunk = chunk(Earlier, Size0),
+        Size is Size0+1,
+        (   ( Size =:= Count ; IsLast == true )
+        ->  ( IsLast == true -> ! ; true ),
+            copy_term([Template|Earlier], Found),
+            nb_setarg(1, Chunk, []),
+            nb_setarg(2, Chunk, 0)
+        ;   nb_setarg(1, Chunk, [Template|Earlier]),
+            nb_setarg(2, Chunk, Size),
+            fail
+        )
+    ;   arg(1, Chunk, Found)
+    ),
+    reverse(Found, List).

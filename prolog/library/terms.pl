@@ -1,4 +1,7 @@
-:- module(terms, [mapargs/3, mapsubterms/3, same_functor/2, subsumes_chk/2, variant/2]).
+:- module(terms,
+          [ mapargs/3, mapsubterms/3, same_functor/2, subsumes_chk/2, variant/2, subsumes/2,
+            numbervars/4, var_number/2, varnumbers/2
+          ]).
 
 /** <module> Compare and rewrite terms */
 
@@ -43,3 +46,34 @@ subsumes_chk(General, Specific) :-
 %   The terms are equal up to the names of their variables.
 variant(Term1, Term2) :-
     Term1 =@= Term2.
+
+%!  subsumes(?General, @Specific) is semidet.
+%   Binds variables of General alone, so that it becomes Specific.
+subsumes(General, Specific) :-
+    subsumes_term(General, Specific),
+    General = Specific.
+
+%!  numbervars(?Term, +Start, -End, +Options) is det.
+%   Like numbervars/3. With `singletons(true)`, a variable that occurs once becomes `'$VAR'('_')`.
+numbervars(Term, Start, End, Options) :-
+    (   option(singletons(true), Options)
+    ->  term_singletons(Term, Singletons),
+        maplist(=('$VAR'('_')), Singletons)
+    ;   true
+    ),
+    numbervars(Term, Start, End).
+
+%!  var_number(@Term, -Number) is semidet.
+%   numbervars/3 has made Term the variable with this Number.
+var_number(Term, Number) :-
+    nonvar(Term),
+    Term = '$VAR'(Number).
+
+%!  varnumbers(+Term, -Copy) is det.
+%   Copy is Term with a fresh variable for each `'$VAR'(N)`.
+varnumbers(Term, Copy) :-
+    mapsubterms(numbered_variable(_), Term, Copy).
+
+numbered_variable(Table, Term, Variable) :-
+    var_number(Term, Number),
+    memberchk(Number-Variable, Table).

@@ -5,6 +5,7 @@ mod char_type;
 mod characters;
 mod conversions;
 mod database;
+mod files;
 mod flags;
 mod format;
 mod globals;
@@ -14,6 +15,7 @@ mod lists;
 mod messages;
 mod observe;
 mod operators;
+mod predicates;
 mod read;
 mod solutions;
 mod sorting;
@@ -25,14 +27,15 @@ mod text;
 mod write;
 
 pub use flags::Flags;
-pub use io::{Io, file_error};
+pub use io::{Io, TextOut, file_error};
 pub use messages::describe;
 pub use observe::{Keyboard, Tracing};
 pub use operators::{declare_operators, read_operators};
+pub use predicates::defined;
 pub use read::take_clause;
 pub use solutions::among;
 pub use text::{Setting, Text, path_text};
-pub use write::term_text;
+pub use write::{letter_labels, named_variables, term_text};
 
 use crate::machine::{Declaration, Machine};
 use crate::syntax::Syntax;
@@ -44,6 +47,7 @@ pub const FAMILIES: &[(&str, &[Declaration])] = &[
     ("Integers", integers::BUILTINS),
     ("Lists", lists::BUILTINS),
     ("The database", database::BUILTINS),
+    ("Predicates", predicates::BUILTINS),
     ("Assignment", globals::BUILTINS),
     ("Attributed variables", attributes::BUILTINS),
     ("The engine", system::BUILTINS),
@@ -55,6 +59,7 @@ pub const FAMILIES: &[(&str, &[Declaration])] = &[
     ("Reading terms", read::BUILTINS),
     ("Characters, bytes and lines", characters::BUILTINS),
     ("Streams", streams::BUILTINS),
+    ("Files and the environment", files::BUILTINS),
     ("Operators", operators::BUILTINS),
     ("Flags", flags::BUILTINS),
     ("Messages", messages::BUILTINS),

@@ -42,11 +42,11 @@ struct Limits(Vec<Limit>);
 builtins! {
     /// halt is det.
     /// Ends the program with status 0.
-    impure det "halt"(_m) { Err(Fault::Halt(0).into()) }
+    impure callback "halt"(m) { halt(m, 0) }
 
     /// halt(+Status) is det.
     /// Ends the program with this status.
-    impure det "halt"(_m, status: i64) { Err(Fault::Halt(status as i32).into()) }
+    impure callback "halt"(m, status: i64) { halt(m, status as i32) }
 
     /// abort is det.
     /// Ends the query, whatever `catch/3` is around. The program and the database stay.
@@ -113,6 +113,16 @@ builtins! {
         let answer = m.heap.atom(if is_passed { "true" } else { "false" });
         Ok(m.heap.unify(was_passed, answer))
     }
+}
+
+/// Output that cannot be saved is an error, and then nothing halts.
+fn halt(m: &mut Machine, status: i32) -> Result<bool> {
+    if let Some(module) = m.heap.atoms.find("$at_halt").filter(|&module| m.db.is_library(module)) {
+        let goal = m.heap.atom("run_waiting");
+        m.solve_once(module, goal)?;
+    }
+    m.streams().flush_all()?;
+    Err(Fault::Halt(status).into())
 }
 
 fn duration(seconds: f64) -> Duration {

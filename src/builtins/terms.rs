@@ -5,7 +5,9 @@ use std::hash::{BuildHasher, Hash, Hasher};
 use foldhash::fast::FixedState;
 
 use crate::machine::{Arg, Machine, Out, Solutions, builtins};
-use crate::term::{Atom, Attributes, Cell, Compound, Error, Functor, ListEnd, Number, Result, View, atom};
+use crate::term::{
+    Atom, Attributes, Cell, Compound, Error, Functor, Heap, ListEnd, Map, Number, Result, View, atom,
+};
 
 builtins! {
     /// ground(@Term) is semidet.
@@ -175,6 +177,13 @@ builtins! {
     /// Like `term_variables/2`, with a list that ends in Tail.
     pure det "term_variables"(m, term: Cell, list: Cell, tail: Cell) { Ok(unify_variables(m, term, list, tail)) }
 
+    /// term_singletons(@Term, -Variables) is det.
+    /// Variables lists the variables that occur once in Term.
+    pure det "term_singletons"(m, term: Cell, list: Cell) {
+        let found = m.heap.list(&singletons(&m.heap, term));
+        Ok(m.heap.unify(list, found))
+    }
+
     /// nonground(@Term, -Variable) is semidet.
     /// Variable is the first variable of Term.
     pure det "nonground"(m, term: Cell, variable: Cell) {
@@ -278,6 +287,22 @@ fn unify_copy(m: &mut Machine, term: Cell, copy: Cell, attributes: Attributes) -
 fn unify_variables(m: &mut Machine, term: Cell, list: Cell, tail: Cell) -> bool {
     let found = m.heap.list_with_tail(m.heap.variables(term), tail);
     m.heap.unify(list, found)
+}
+
+/// The variables that occur once.
+pub(super) fn singletons(heap: &Heap, term: Cell) -> Vec<Cell> {
+    // Whatever lies in a compound that is met twice occurs twice, and a third visit adds nothing.
+    let (mut visits, mut todo) = (Map::<Cell, u8>::new(), vec![term]);
+    while let Some(part) = todo.pop().map(|part| heap.deref(part)) {
+        if part.is_var() || part.is_compound() {
+            let count = visits.entry(part).or_default();
+            todo.extend(
+                heap.as_compound(part).filter(|_| *count < 2).map_or(&[][..], |part| heap.args(part)),
+            );
+            *count = 2.min(*count + 1);
+        }
+    }
+    heap.variables(term).into_iter().filter(|var| visits[var] == 1).collect()
 }
 
 fn number_variables(m: &mut Machine, term: Cell, start: i64) -> Result<i64> {

@@ -1,11 +1,12 @@
 //! Writing terms, to streams and to text.
 
 use super::io::{Io, TextOut};
+use super::terms::singletons;
 use super::text::{Setting, unify_text};
 use crate::machine::{Arg, Goal, Machine, builtins};
 use crate::streams::{Channel, Output, Stream};
 use crate::syntax::{Labels, MAX_PRIORITY, TextAs, WriteOptions, variable_name, write_term};
-use crate::term::{Cell, Error, Functor, Heap, Map, Result, atom};
+use crate::term::{Cell, Error, Functor, Heap, Result, atom};
 
 builtins! {
     /// write(@Term) is det.
@@ -153,23 +154,16 @@ pub fn deliver(m: &mut Machine, output: Cell, text: &str) -> Result<bool> {
 
 /// Names the variables of a term `A`, `B` and so on, and `_` those that occur once.
 pub fn letter_labels(heap: &Heap, term: Cell) -> Labels {
-    let mut occurrences = Map::<Cell, usize>::new();
-    if heap.is_acyclic(term) {
-        heap.find_in_tree(term, |part| {
-            part.is_var().then(|| *occurrences.entry(part).or_default() += 1);
-            None::<()>
-        });
-    }
-    let mut letters = (0..).map(variable_name);
-    let name = |var| {
-        if occurrences.get(&var) == Some(&1) { Some((var, "_".into())) } else { Some((var, letters.next()?)) }
-    };
-    heap.variables(term).into_iter().filter_map(name).collect()
+    let mut labels: Labels = singletons(heap, term).into_iter().map(|var| (var, "_".to_owned())).collect();
+    let repeated: Vec<Cell> =
+        heap.variables(term).into_iter().filter(|var| !labels.contains_key(var)).collect();
+    labels.extend(repeated.into_iter().zip((0..).map(variable_name)));
+    labels
 }
 
 pub fn canonical(heap: &Heap, term: Cell) -> WriteOptions {
     let labels = letter_labels(heap, term);
-    WriteOptions { quoted: true, ignore_ops: true, brace_terms: true, labels, ..WriteOptions::bare() }
+    WriteOptions { quoted: true, ignore_ops: true, labels, ..WriteOptions::bare() }
 }
 
 /// What `write_term/2` writes.
@@ -214,7 +208,7 @@ pub fn text_with_options(m: &mut Machine, term: Cell, list: Cell) -> Result<Stri
     Ok(text)
 }
 
-fn named_variables(heap: &Heap, option: &Setting) -> Result<Labels> {
+pub fn named_variables(heap: &Heap, option: &Setting) -> Result<Labels> {
     let mut labels = Labels::new();
     if heap.ensure_partial_list(option.value).is_err() {
         return Err(option.refused());

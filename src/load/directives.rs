@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::consult::run_goal;
 use super::locate::locate;
-use super::{Loader, Source, When, clauses, consult};
-use crate::builtins::{Flags, Setting, among};
+use super::{Loader, Source, When, clauses, consult, library};
+use crate::builtins::{Flags, Setting, among, path_text};
 use crate::machine::{Goal, Machine, builtins};
 use crate::term::{Atom, Attributes, Cell, Error, Result, atom};
 
@@ -85,6 +85,20 @@ builtins! {
     /// encoding(+Encoding) is det.
     /// Does nothing, since a file's encoding is found from its bytes.
     impure det "encoding"(_m, _encoding: Atom) { Ok(true) }
+
+    /// '$has_library'(+Name) is semidet.
+    pure det "$has_library"(m, name: Cell) {
+        let name = path_text(&m.heap, name)?;
+        Ok(library::find(&name).is_some() || library::is_built_in(&name))
+    }
+
+    /// source_file(:Head, -File) is semidet.
+    /// File defines the predicate of Head.
+    impure det "source_file"(m, head: Goal, file: Cell) {
+        let (functor, _) = m.heap.as_callable(head.term).expect("a goal is callable");
+        let found = m.db.resolve(head.module, functor).and_then(|id| m.db[id].file);
+        Ok(found.is_some_and(|found| m.heap.unify(file, found.into())))
+    }
 
     /// source_file(?File) is nondet.
     /// File is the full path of a loaded file.

@@ -15,8 +15,8 @@ pub struct Embedded {
 pub static EMBEDDED: &[Embedded] = include!(concat!(env!("OUT_DIR"), "/embedded.rs"));
 
 /// Libraries of SWI-Prolog whose predicates need no file here.
-const BUILT_IN: &str = "apply_macros arithmetic charsio ctypes dialect listing listut make operators \
-                        prolog_stack statistics strings system tabling time toplevel varnumbers";
+const BUILT_IN: &str = "apply_macros dialect filesex listing listut make operators prolog_stack \
+                        quintus statistics system tabling toplevel varnumbers";
 
 pub fn find(name: &str) -> Option<&'static Embedded> {
     EMBEDDED.iter().find(|library| library.name == name)
@@ -27,10 +27,10 @@ pub fn is_built_in(name: &str) -> bool {
 }
 
 impl Embedded {
-    /// Whether its predicates are there without `use_module/1`. Games share names, and those of the
-    /// constraint library would hide a student's missing `label/1` or `in/2`.
+    /// Whether its predicates are there without `use_module/1`. Games share names, and two libraries
+    /// would hide a student's missing `label/1`, `in/2` or `main/0`.
     pub fn is_autoloaded(&self) -> bool {
-        !self.name.starts_with("games/") && self.name != "clpfd"
+        !self.name.starts_with("games/") && !["clpfd", "main"].contains(&self.name)
     }
 
     /// The `:- module` directive, which ends with the list of exports.

@@ -8,6 +8,7 @@ mod declarations;
 mod directives;
 mod expansion;
 mod library;
+mod listing;
 mod locate;
 mod manual;
 mod modules;
@@ -25,7 +26,7 @@ pub use locate::Source;
 pub use problem::{Location, Problem};
 
 use crate::compile::{Origin, PredId};
-use crate::machine::Machine;
+use crate::machine::{Declaration, Machine};
 use crate::syntax::{Span, Specifier};
 use crate::term::{Atom, Record, Set, atom};
 
@@ -107,6 +108,16 @@ impl Machine {
     }
 }
 
+/// Each family of builtins, under its heading in the reference.
+pub const FAMILIES: &[(&str, &[Declaration])] = &[
+    ("Loading", directives::BUILTINS),
+    ("Modules", modules::BUILTINS),
+    ("Declarations", declarations::BUILTINS),
+    ("Grammars and expansion", expansion::BUILTINS),
+    ("Listing", listing::BUILTINS),
+    ("Help", manual::BUILTINS),
+];
+
 /// Gives a machine the predicates that load programs, and the library on demand.
 pub fn install(m: &mut Machine, reporter: Reporter) {
     m.loader().reporter = Some(reporter);
@@ -115,13 +126,5 @@ pub fn install(m: &mut Machine, reporter: Reporter) {
         let postponed = m.loader().loading.iter().flat_map(|loading| &loading.postponed);
         postponed.for_each(|(goal, _)| goal.mark_atoms(marks));
     });
-    for family in [
-        directives::BUILTINS,
-        modules::BUILTINS,
-        declarations::BUILTINS,
-        expansion::BUILTINS,
-        manual::BUILTINS,
-    ] {
-        m.register(family);
-    }
+    FAMILIES.iter().for_each(|(_, family)| m.register(family));
 }

@@ -38,7 +38,8 @@ impl Columns {
         self.fills.push((self.text.len(), c));
     }
 
-    /// Pads the text since the last stop so that it ends at `target`, unless it is already past it.
+    /// Pads the text since the last stop so that it ends at `target`. One that is too long counts as ending
+    /// there, so the next columns keep their widths.
     pub fn stop_at(&mut self, target: usize) {
         let padding = target.saturating_sub(self.column());
         if self.fills.is_empty() {
@@ -50,7 +51,6 @@ impl Columns {
             self.text.insert_str(at, &fill);
         }
         self.measured = self.text.len();
-        self.column += padding;
-        self.stop = self.column;
+        (self.column, self.stop) = (target, target);
     }
 }
