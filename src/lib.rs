@@ -9,6 +9,7 @@ pub mod games;
 pub mod jit;
 pub mod load;
 pub mod machine;
+mod memo;
 pub mod streams;
 pub mod syntax;
 pub mod term;

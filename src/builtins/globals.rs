@@ -105,6 +105,7 @@ fn assign_for_good(m: &mut Machine, offset: usize, mut value: Cell) {
         value = m.heap.duplicate(value, Attributes::Keep);
         m.freeze_heap(m.heap.is_ground(value));
     }
+    m.lasting_assignments += 1;
     m.heap.set(offset, value);
 }
 

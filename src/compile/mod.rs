@@ -19,7 +19,7 @@ pub use op::{Kind, Op, Operand, Place, Reg, Role, Seen, Site, Switch};
 pub use select::{Entry, Procedure, Source, compile};
 pub use types::Types;
 
-use crate::term::{Atom, Functor};
+use crate::term::{Atom, Cell, Functor};
 
 /// How many registers the machine has, which bounds the size of a clause.
 pub const REGISTERS: usize = 65_000;
@@ -27,6 +27,16 @@ pub const REGISTERS: usize = 65_000;
 /// A predicate, by its place in the database.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
 pub struct PredId(pub u32);
+
+impl PredId {
+    pub fn to_cell(self) -> Cell {
+        Cell::int(self.0.into())
+    }
+
+    pub fn from_cell(cell: Cell) -> PredId {
+        PredId((cell.bits() >> 3) as u32)
+    }
+}
 
 /// A predicate written in Rust, by its place in the machine's table.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]

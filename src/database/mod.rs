@@ -34,6 +34,7 @@ pub struct Predicate {
     pub clauses: Clauses,
     /// The arguments, counted from zero, that a call qualifies with its module.
     pub meta_arguments: Vec<u16>,
+    pub is_tabled: bool,
     pub is_multifile: bool,
     pub is_discontiguous: bool,
     /// The file that defines it.
@@ -110,6 +111,7 @@ impl Database {
             definition: Definition::None,
             clauses: Clauses::default(),
             meta_arguments: Vec::new(),
+            is_tabled: false,
             is_multifile: false,
             is_discontiguous: false,
             file: None,

@@ -113,6 +113,7 @@ impl Builder {
         builtins::install(m);
         load::install(m, diagnostic::report);
         crate::games::register(m);
+        crate::memo::install(m);
         #[cfg(feature = "jit")]
         crate::jit::install(m);
         limits::install(m);

@@ -40,7 +40,7 @@ impl Region<'_> {
     }
 
     fn calls_itself_last(&self, op: &Op) -> bool {
-        matches!(op.kind, Kind::Execute(callee) if self.m.links.tail_entry(callee) == Some(Address::after(self.op, 0)))
+        matches!(op.kind, Kind::Execute(callee) if self.m.links.entry(callee) == Some(Address::after(self.op, 0)))
     }
 
     /// Makes this entry the start of a loop, if its code has called itself last.

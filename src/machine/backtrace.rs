@@ -55,6 +55,11 @@ impl Machine {
         self.frames().filter_map(|(_, op)| place_of(op))
     }
 
+    /// The sites that wait for a call to return, innermost first. The running code must have no frame.
+    pub fn return_sites<'a>(&self) -> impl Iterator<Item = &'a Op> + use<'a> {
+        self.frames().map(|(_, op)| op)
+    }
+
     /// The predicates whose clauses left the newest choice points, each with whether a call that is still
     /// running has taken over the continuation of the one that left it.
     pub fn choice_owners(&self) -> impl Iterator<Item = (Option<PredId>, bool)> {

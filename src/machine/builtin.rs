@@ -54,8 +54,8 @@ pub enum Run {
     Nondet(fn(&mut Machine) -> Result<Solutions>),
     /// The compiler knows it.
     Inline,
-    /// Gives its code, from the caller's module, its arity and whether it is the caller's last call.
-    Code(fn(&mut Machine, Atom, usize, bool) -> Rc<Code>),
+    /// Gives its code, from the caller's module and its arity.
+    Code(fn(&mut Machine, Atom, usize) -> Rc<Code>),
 }
 
 /// A builtin as it is written down.
@@ -270,7 +270,7 @@ fn first_solution(m: &mut Machine, op: &Op) -> Result<Next> {
         }
         Solutions::Goal(goal) => {
             m.pop_choice();
-            m.call_goal(m.context, goal, &[], true).map(Next::Jump)
+            m.call_goal(m.context, goal, &[]).map(Next::Jump)
         }
     }
 }

@@ -64,6 +64,11 @@ impl Kernel {
 }
 
 impl Machine {
+    /// How many `findall/3` calls are collecting their results.
+    pub fn open_bags(&self) -> usize {
+        self.open_bags
+    }
+
     /// Forgets the results of the `findall/3` calls that an exception left.
     #[inline]
     pub(super) fn drop_bags_from(&mut self, first: usize) {

@@ -1,6 +1,5 @@
 //! Changing the program: every way to add, erase or redefine goes through here.
 
-use super::lookup::read_bit;
 use super::{Arg, Goal, Machine};
 use crate::compile::goal::{is_body, is_connective};
 use crate::compile::{Origin, PredId};
@@ -160,7 +159,7 @@ impl Machine {
     fn note_change(&mut self, id: PredId) -> u64 {
         self.db.generation += 1;
         if self.db[id].definition == Definition::Dynamic {
-            self.changed_at[read_bit(id)] = self.db.generation;
+            self.reads.note_change(id);
         } else {
             self.program_version += 1;
             self.unlink(id);

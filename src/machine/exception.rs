@@ -26,6 +26,10 @@ impl Machine {
         if is_new {
             self.error_operation = self.failed_operation(op);
         }
+        if let Fault::Formal { name: "resource_error", .. } = error.fault() {
+            // How much memory is left is no part of a call's result.
+            self.heap.note_effect();
+        }
         let culprit = self.culprit(op);
         let error = error.settle(&mut self.heap, culprit);
         if has_frame {
@@ -71,6 +75,7 @@ impl Machine {
             unreachable!("a handler's level is in its frame")
         };
         let level = Level::from_cell(frame.cell(SLOTS + usize::from(slot)));
+        self.leave_past_from(level);
         while self.cleanup > level {
             let choice = self.choice_at(self.cleanup);
             self.heap.undo_to(choice.mark());
@@ -153,7 +158,7 @@ impl Machine {
 }
 
 /// `catch(Goal, Catcher, Recovery)`.
-pub(super) fn catch(m: &mut Machine, module: Atom, _: usize, _: bool) -> Rc<Code> {
+pub(super) fn catch(m: &mut Machine, module: Atom, _: usize) -> Rc<Code> {
     let [goal, catcher, recovery, bags, level] = [0, 1, 2, 3, 4];
     let count_bags: super::Routine = |m, op| {
         m.set_reg(op.dst, m.open_bags.into());
@@ -191,7 +196,7 @@ fn recover(m: &mut Machine, op: &Op) -> Result<Next> {
 }
 
 /// `'$with_cleanup'(Goal, Catcher, Cleanup)`, where both goals name their module.
-pub(super) fn with_cleanup(m: &mut Machine, module: Atom, _: usize, _: bool) -> Rc<Code> {
+pub(super) fn with_cleanup(m: &mut Machine, module: Atom, _: usize) -> Rc<Code> {
     let [goal, catcher, cleanup, outer, level] = [0, 1, 2, 3, 4];
     let register: super::Routine = |m, op| {
         // When the handler runs depends on the choice points, which a remembered result does not keep.

@@ -131,7 +131,7 @@ impl Machine {
                 Kind::Call(predicate) => {
                     self.set_arguments(op);
                     self.continuation = Address::after(op, 1).0;
-                    match self.links.call_entry(*predicate) {
+                    match self.links.entry(*predicate) {
                         Some(entry) => enter!(entry),
                         None => go!(self.link_or_throw(*predicate, op)?),
                     }
@@ -141,7 +141,7 @@ impl Machine {
                     if op.has_frame {
                         self.pop_frame();
                     }
-                    match self.links.tail_entry(*predicate) {
+                    match self.links.entry(*predicate) {
                         Some(entry) => enter!(entry),
                         None => go!(self.link_or_throw(*predicate, op)?),
                     }

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::meta_call::tabled;
 use super::{Address, Machine, Run, lookup};
 use crate::compile::{
     Code, Entry, Inline, Kind, Linker, Op, Operand, PredId, Procedure, Role, Source, assemble, compile,
@@ -14,26 +15,26 @@ const MAX_COMPILED_CLAUSES: usize = 48;
 
 /// Where a predicate is entered, or null if it has no code.
 #[derive(Clone, Copy)]
-pub(crate) struct Link {
-    pub call: *const Op,
-    /// For a last call.
-    pub tail: *const Op,
+pub(super) struct Link {
+    entry: *const Op,
+    /// Where its clauses start, which is the entry unless it has a wrapper.
+    body: *const Op,
 }
 
-const UNLINKED: Link = Link { call: std::ptr::null(), tail: std::ptr::null() };
+pub(super) const UNLINKED: Link = Link { entry: std::ptr::null(), body: std::ptr::null() };
 
 /// A predicate that has code.
 struct Linked {
     predicate: PredId,
     /// The predicate whose definition it runs.
     target: PredId,
-    /// Its own code. With none, it shares the target's.
+    /// Its own code, then its wrapper if it has one. With no code, it shares the target's.
     code: Vec<Rc<Code>>,
 }
 
 #[derive(Default)]
 pub(crate) struct Links {
-    table: Vec<Link>,
+    pub(super) table: Vec<Link>,
     linked: Vec<Linked>,
     /// Names that some code has resolved or inlined.
     resolved: Set<Functor>,
@@ -48,13 +49,12 @@ impl Links {
     }
 
     #[inline(always)]
-    pub(crate) fn call_entry(&self, predicate: PredId) -> Option<Address> {
-        Some(Address(self.table[predicate.0 as usize].call)).filter(|entry| !entry.0.is_null())
+    pub(crate) fn entry(&self, predicate: PredId) -> Option<Address> {
+        Some(Address(self.table[predicate.0 as usize].entry)).filter(|entry| !entry.0.is_null())
     }
 
-    #[inline(always)]
-    pub(crate) fn tail_entry(&self, predicate: PredId) -> Option<Address> {
-        Some(Address(self.table[predicate.0 as usize].tail)).filter(|entry| !entry.0.is_null())
+    pub(super) fn all_code(&self) -> impl Iterator<Item = &Rc<Code>> {
+        self.linked.iter().flat_map(|linked| &linked.code)
     }
 }
 
@@ -183,10 +183,10 @@ impl Machine {
             let goal = if functor.arity() == 0 { functor.name().into() } else { call };
             let goal = self.qualify(module, goal);
             let observed = self.heap.term("$observed", &[goal]);
-            return self.call_goal(atom!("system"), observed, &[], false);
+            return self.call_goal(atom!("system"), observed, &[]);
         }
         self.link_to(id, target)?;
-        Ok(Address(self.links.table[id.0 as usize].tail))
+        Ok(Address(self.links.table[id.0 as usize].entry))
     }
 
     /// While this is on, the user's predicates have no code, and a call to one runs `'$observed'(Goal)`.
@@ -201,18 +201,17 @@ impl Machine {
     }
 
     fn link_to(&mut self, id: PredId, target: PredId) -> Result<()> {
-        if self.links.tail_entry(id).is_some() {
+        if self.links.entry(id).is_some() {
             return Ok(());
         }
         let (module, functor) = (self.db[id].module, self.db[id].functor);
         let code = match self.db[target].definition {
             Definition::Builtin(builtin) => match self.builtins[builtin.0 as usize].run {
-                Run::Code(make) => {
-                    [false, true].map(|is_last| make(self, module, functor.arity(), is_last)).into()
-                }
+                Run::Code(make) => vec![make(self, module, functor.arity())],
                 Run::Inline => vec![self.compile_shape(&[module.into(), functor.header()])?],
                 _ => vec![self.builtin_code(builtin, module, id)],
             },
+            _ if id == target && self.db[id].is_tabled => vec![self.predicate_code(id)?, tabled(self, id)],
             _ if id == target => vec![self.predicate_code(id)?],
             _ => {
                 self.link_to(target, target)?;
@@ -224,7 +223,7 @@ impl Machine {
             }
         };
         self.links.table[id.0 as usize] = match (code.first(), code.last()) {
-            (Some(call), Some(tail)) => Link { call: call.entry(), tail: tail.entry() },
+            (Some(body), Some(wrapper)) => Link { entry: wrapper.entry(), body: body.entry() },
             _ => self.links.table[target.0 as usize],
         };
         if id != target {
@@ -232,6 +231,32 @@ impl Machine {
         }
         self.links.linked.push(Linked { predicate: id, target, code });
         Ok(())
+    }
+
+    /// Where the clauses of a predicate start, past any wrapper. Its arguments are in the registers.
+    #[inline]
+    pub fn body(&mut self, id: PredId) -> Result<Address> {
+        let linked = |m: &Machine| m.links.entry(id).map(|_| Address(m.links.table[id.0 as usize].body));
+        linked(self).map_or_else(|| self.link(id).map(|next| linked(self).unwrap_or(next)), Ok)
+    }
+
+    /// Whether the predicate has a wrapper, unless it has no code at all.
+    pub fn is_wrapped(&self, id: PredId) -> Option<bool> {
+        let link = self.links.table[id.0 as usize];
+        self.links.entry(id).map(|_| link.entry != link.body)
+    }
+
+    /// Has the calls to a predicate that has code enter a wrapper, or no longer. Native code goes on as
+    /// before, until it is dropped.
+    pub fn set_wrapper(&mut self, id: PredId, wrapper: Option<Rc<Code>>) {
+        let Links { table, linked, .. } = &mut self.links;
+        let Some(own) = linked.iter_mut().find(|linked| linked.predicate == id) else { return };
+        self.retired.extend(own.code.drain(1..));
+        own.code.extend(wrapper);
+        let entry = std::ptr::from_ref(own.code[own.code.len() - 1].entry());
+        let shares =
+            |linked: &&Linked| linked.predicate == id || linked.target == id && linked.code.is_empty();
+        linked.iter().filter(shares).for_each(|linked| table[linked.predicate.0 as usize].entry = entry);
     }
 
     fn predicate_code(&mut self, id: PredId) -> Result<Rc<Code>> {
@@ -248,8 +273,8 @@ impl Machine {
     }
 
     /// Drops the code of a predicate whose clauses changed.
-    pub(super) fn unlink(&mut self, id: PredId) {
-        if self.links.tail_entry(id).is_some() {
+    pub fn unlink(&mut self, id: PredId) {
+        if self.links.entry(id).is_some() {
             self.unlink_where(|linked| linked.target == id || linked.predicate == id);
         }
     }
@@ -273,6 +298,7 @@ impl Machine {
     }
 
     fn unlink_where(&mut self, is_stale: impl Fn(&Linked) -> bool) {
+        self.end_era();
         for linked in self.links.linked.extract_if(.., |linked| is_stale(linked)) {
             self.links.table[linked.predicate.0 as usize] = UNLINKED;
             self.retired.extend(linked.code);
@@ -284,7 +310,7 @@ impl Machine {
 
     /// Puts the arguments of a goal in the registers, followed by `extra`.
     #[inline]
-    pub(super) fn load_arguments(&mut self, goal: Cell, extra: &[Cell]) {
+    pub fn load_arguments(&mut self, goal: Cell, extra: &[Cell]) {
         let compound = self.heap.as_compound(goal);
         let own = compound.map_or(0, |compound| compound.arity());
         for (compound, index) in

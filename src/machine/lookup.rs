@@ -13,11 +13,6 @@ use crate::term::{Atom, Cell, Error, Part, Result, atom};
 /// In `a`, marks the retry site of a cursor.
 const CURSOR: Operand = Operand(Cell::atom(atom!("call")));
 
-/// The bit of [`Machine::reads`] that stands for a predicate.
-pub fn read_bit(predicate: PredId) -> usize {
-    predicate.0 as usize % 64
-}
-
 /// The code for a search that starts with `first`, goes on with `next`, and keeps `arity` arguments.
 fn search_code(first: Vec<Op>, next: Op, arity: usize, owner: Option<PredId>) -> Rc<Code> {
     let mut ops = first;
@@ -34,17 +29,9 @@ fn search_code(first: Vec<Op>, next: Op, arity: usize, owner: Option<PredId>) ->
 
 impl Machine {
     #[inline(always)]
-    fn note_read(&mut self, id: PredId) {
-        self.reads |= u64::from(self.db[id].definition == Definition::Dynamic) << read_bit(id);
-    }
-
-    #[inline(always)]
     fn saved_cursor(&self, arity: usize) -> (PredId, Cursor) {
         let saved = &self.regs(arity + Cursor::CELLS + 1)[arity..];
-        (
-            PredId((saved[Cursor::CELLS].bits() >> 3) as u32),
-            Cursor::from_cells([saved[0], saved[1], saved[2]]),
-        )
+        (PredId::from_cell(saved[Cursor::CELLS]), Cursor::from_cells([saved[0], saved[1], saved[2]]))
     }
 
     /// Takes the next clause, and leaves a choice point at `retry` if another may match.
@@ -61,7 +48,7 @@ impl Machine {
         if !cursor.is_done() {
             clauses.may_have_cursors = true;
             let first = (retry.items.len() - Cursor::CELLS - 1) as Reg;
-            let saved = cursor.to_cells().into_iter().chain([Cell::int(id.0.into())]);
+            let saved = cursor.to_cells().into_iter().chain([id.to_cell()]);
             (first..).zip(saved).for_each(|(reg, cell)| self.set_reg(reg, cell));
             self.push_choice(retry, self.heap.mark());
         }
@@ -73,7 +60,7 @@ impl Machine {
         let mut seen = 0;
         let found = self.choices().inspect(|_| seen += 1).any(|choice| {
             let site = choice.op(RESUME);
-            site.a == CURSOR && choice.cell(SAVED + site.items.len() - 1) == Cell::int(id.0.into())
+            site.a == CURSOR && choice.cell(SAVED + site.items.len() - 1) == id.to_cell()
         });
         (found, seen)
     }
@@ -111,8 +98,7 @@ impl Machine {
                     }
                 };
                 self.set_reg(arity as Reg, level.to_cell());
-                // The rule's entry counts the same inference again.
-                self.fuel += 1;
+                self.refund_inference();
                 Next::Jump(entry)
             }
         })
@@ -124,13 +110,13 @@ pub(super) fn call_code(m: &mut Machine, id: PredId, prologue: Vec<Op>) -> Rc<Co
     let arity = m.db[id].functor.arity();
     let mut first = vec![Op::site(Role::Entry, arity)];
     first.extend(prologue);
-    first.push(m.routine(call_first).on(Operand(Cell::int(id.0.into())), Operand::NONE).using(arity));
+    first.push(m.routine(call_first).on(Operand(id.to_cell()), Operand::NONE).using(arity));
     search_code(first, m.routine(call_next), arity, Some(id))
 }
 
 fn call_first(m: &mut Machine, op: &Op) -> Result<Next> {
-    let (id, arity) = (PredId((op.a.0.bits() >> 3) as u32), op.items.len() - Cursor::CELLS - 1);
-    m.note_read(id);
+    let (id, arity) = (PredId::from_cell(op.a.0), op.items.len() - Cursor::CELLS - 1);
+    m.reads.note(id);
     // SAFETY: the arguments are set, and selecting does not touch the registers.
     let args = unsafe { std::slice::from_raw_parts(m.registers.base(), arity) };
     let (signature, generation) = (Signature::of(&m.heap, args), m.db.generation);
@@ -149,12 +135,12 @@ const INSPECT: bool = false;
 const RETRACT: bool = true;
 
 /// `clause/2` and `clause/3`.
-pub fn clause(m: &mut Machine, module: Atom, arity: usize, _: bool) -> Rc<Code> {
+pub fn clause(m: &mut Machine, module: Atom, arity: usize) -> Rc<Code> {
     inspection_code::<INSPECT>(m, module, arity)
 }
 
 /// `retract/1`.
-pub fn retract(m: &mut Machine, module: Atom, arity: usize, _: bool) -> Rc<Code> {
+pub fn retract(m: &mut Machine, module: Atom, arity: usize) -> Rc<Code> {
     inspection_code::<RETRACT>(m, module, arity)
 }
 
@@ -176,7 +162,7 @@ fn inspect_first<const RETRACTS: bool>(m: &mut Machine, op: &Op) -> Result<Next>
         [head, body] = m.heap.matches(head, atom!(":-")).unwrap_or([head, atom!("true").into()]);
     } else if op.b.0 == Cell::int(3) && !reference.is_var() {
         let Some((id, clause)) = m.referred_clause(reference)? else { return Ok(Next::Fail) };
-        m.note_read(id);
+        m.reads.note(id);
         let (own_head, own_body) = m.db[id].clauses[clause].instantiate(&mut m.heap);
         let head = m.heap.strip_module(m.context, head).1;
         return Ok((m.heap.unify(head, own_head) && m.heap.unify(body, own_body)).into());
@@ -200,7 +186,7 @@ fn inspect_first<const RETRACTS: bool>(m: &mut Machine, op: &Op) -> Result<Next>
         }
         _ => return Err(Error::permission("access", "private_procedure", Part::Procedure(module, functor))),
     }
-    m.note_read(id);
+    m.reads.note(id);
     m.set_reg(0, head);
     m.set_reg(1, body);
     let (signature, generation) = (Signature::of(&m.heap, &args), m.db.generation);

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::{Address, Machine, Next};
 use crate::compile::goal::is_connective;
-use crate::compile::{Code, Entry, Kind, Op, Operand, Procedure, REGISTERS, Role, Source, assemble};
+use crate::compile::{Code, Entry, Kind, Op, Operand, PredId, Procedure, REGISTERS, Role, Source, assemble};
 use crate::database::MAX_ARITY;
 use crate::term::{Atom, Cell, Error, Functor, Result, atom};
 
@@ -21,7 +21,7 @@ impl Machine {
     /// Sets up a call to `goal` with `extra` arguments, and gives where to go. The running code must have
     /// no frame. It may run Prolog, to autoload.
     #[inline]
-    pub fn call_goal(&mut self, module: Atom, goal: Cell, extra: &[Cell], is_last: bool) -> Result<Address> {
+    pub fn call_goal(&mut self, module: Atom, goal: Cell, extra: &[Cell]) -> Result<Address> {
         let (module, goal) = self.heap.strip_module(module, goal);
         let Some((own, _)) = self.heap.as_callable(goal) else {
             return Err(Error::expected("callable", goal));
@@ -32,21 +32,20 @@ impl Machine {
         let functor = Functor::new(own.name(), own.arity() + extra.len());
         self.load_arguments(goal, extra);
         if functor.arity() == 2 && (is_connective(functor) || functor.name() == atom!(":")) {
-            return self.call_control(module, functor, is_last);
+            return self.call_control(module, functor);
         }
         let predicate = self.predicate(module, functor);
-        let entry = if is_last { self.links.tail_entry(predicate) } else { self.links.call_entry(predicate) };
-        entry.map_or_else(|| self.link(predicate), Ok)
+        self.links.entry(predicate).map_or_else(|| self.link(predicate), Ok)
     }
 
     /// Calls the control construct whose two arguments are in the registers.
-    fn call_control(&mut self, module: Atom, functor: Functor, is_last: bool) -> Result<Address> {
+    fn call_control(&mut self, module: Atom, functor: Functor) -> Result<Address> {
         let goal = self.heap.compound(functor.name(), &[self.reg(0), self.reg(1)]);
         if functor.name() == atom!(":") {
             let prefix = self.heap.deref(self.reg(0));
             let is_module = prefix.as_atom().is_some() && self.heap.strip_module(module, goal).1 != goal;
             return if is_module && self.heap.is_acyclic(goal) {
-                self.call_goal(module, goal, &[], is_last)
+                self.call_goal(module, goal, &[])
             } else {
                 Err(Error::expected("module", prefix))
             };
@@ -127,23 +126,21 @@ impl Machine {
 }
 
 /// `call/N`.
-pub(super) fn call(m: &mut Machine, module: Atom, arity: usize, is_last: bool) -> Rc<Code> {
-    let jump = m.routine(if is_last { call_closure::<true> } else { call_closure::<false> });
+pub(super) fn call(m: &mut Machine, module: Atom, arity: usize) -> Rc<Code> {
+    let jump = m.routine(call_closure);
     let jump = jump.on(Operand(module.into()), Operand::NONE).using(arity);
     assemble(vec![Op::site(Role::Entry, arity), jump, Op::new(Kind::Fail)], None)
 }
 
-fn call_closure<const IS_LAST: bool>(m: &mut Machine, op: &Op) -> Result<Next> {
+fn call_closure(m: &mut Machine, op: &Op) -> Result<Next> {
     let extra = SmallVec::<[Cell; 10]>::from_slice(&m.regs(op.items.len())[1..]);
-    // The inference is the goal's own.
-    m.fuel += 1;
-    m.call_goal(op.a.0.as_atom().unwrap_or(Atom::NIL), m.reg(0), &extra, IS_LAST).map(Next::Jump)
+    m.refund_inference();
+    m.call_goal(op.a.0.as_atom().unwrap_or(Atom::NIL), m.reg(0), &extra).map(Next::Jump)
 }
 
 /// `Module:Goal`, where the module was not known when the clause was compiled.
-pub(super) fn qualified(m: &mut Machine, module: Atom, _: usize, _: bool) -> Rc<Code> {
-    let jump =
-        m.routine(|m, _| m.call_control(atom!("user"), Functor::new(atom!(":"), 2), true).map(Next::Jump));
+pub(super) fn qualified(m: &mut Machine, module: Atom, _: usize) -> Rc<Code> {
+    let jump = m.routine(|m, _| m.call_control(atom!("user"), Functor::new(atom!(":"), 2)).map(Next::Jump));
     assemble(
         vec![
             Op::site(Role::Entry, 2),
@@ -152,4 +149,19 @@ pub(super) fn qualified(m: &mut Machine, module: Atom, _: usize, _: bool) -> Rc<
         ],
         None,
     )
+}
+
+/// The wrapper of a tabled predicate, which hands each call to `'$tabled'(Module:Goal)`.
+pub(super) fn tabled(m: &mut Machine, id: PredId) -> Rc<Code> {
+    let jump = m.routine(|m, op| {
+        let predicate = &m.db[PredId::from_cell(op.a.0)];
+        let (module, functor) = (predicate.module, predicate.functor);
+        let args = SmallVec::<[Cell; 8]>::from_slice(m.regs(functor.arity()));
+        let goal = m.heap.callable(functor.name(), &args);
+        let goal = m.heap.compound(atom!(":"), &[module.into(), goal]);
+        m.call_goal(atom!("system"), atom!("$tabled").into(), &[goal]).map(Next::Jump)
+    });
+    let arity = m.db[id].functor.arity();
+    let jump = jump.on(Operand(id.to_cell()), Operand::NONE).using(arity);
+    assemble(vec![Op::site(Role::Entry, arity), jump, Op::new(Kind::Fail)], None)
 }

@@ -10,6 +10,7 @@ mod arguments;
 mod backtrace;
 mod builtin;
 mod collect;
+mod continuation;
 pub mod control;
 mod define;
 mod exception;
@@ -18,8 +19,10 @@ mod link;
 pub mod lookup;
 mod meta_call;
 pub(crate) mod native;
+mod past;
 mod poll;
 mod query;
+mod reads;
 mod routine;
 pub(crate) mod stack;
 mod state;
@@ -32,10 +35,13 @@ pub use arguments::{Arg, Goal, Out};
 pub use backtrace::{Operation, Place};
 pub(crate) use builtin::builtins;
 pub use builtin::{Builtin, Declaration, Run, Solutions};
+pub use continuation::Continuation;
 pub use define::Adding;
 pub use native::NativeEntry;
-pub use poll::Signal;
+pub use past::Era;
+pub use poll::{Signal, UNPOLLED};
 pub use query::{Query, Root};
+pub use reads::Reads;
 pub(crate) use routine::code_of;
 pub use routine::{Address, Next, Routine};
 pub use stack::Level;
@@ -60,6 +66,8 @@ pub struct Settings {
     pub data_limit: usize,
     /// For tests: poll at every call, and collect at every poll.
     pub always_collect: bool,
+    /// For tests: remember every call that can be, whatever it costs.
+    pub always_remember: bool,
 }
 
 /// How the machine reaches the layers above it.
@@ -123,10 +131,10 @@ pub struct Machine {
     pub memo_hits: u64,
     /// Counts the changes to static code and to anything else that may change what a pure goal does.
     pub program_version: u64,
-    /// A bit for each dynamic predicate read since the memo last cleared it, by [`lookup::read_bit`].
-    pub reads: u64,
-    /// For each such bit, the last generation that changed one of its predicates.
-    pub changed_at: [u64; 64],
+    pub reads: Reads,
+    /// Counts the assignments that backtracking does not undo.
+    pub lasting_assignments: u64,
+    history: past::History,
     builtins: Vec<Builtin>,
     /// For each builtin that the compiler has met, whether no program can override it.
     reserved: Vec<bool>,
@@ -182,6 +190,7 @@ impl Machine {
                 unknown_fails: false,
                 data_limit: 2 << 30,
                 always_collect: false,
+                always_remember: false,
             },
             hooks: Hooks::default(),
             globals: Vec::new(),
@@ -190,8 +199,9 @@ impl Machine {
             error_operation: None,
             memo_hits: 0,
             program_version: 0,
-            reads: 0,
-            changed_at: [0; 64],
+            reads: Reads::default(),
+            lasting_assignments: 0,
+            history: past::History::default(),
             builtins: Vec::new(),
             kernel: control::Kernel::new(&mut routines),
             reserved: Vec::new(),

@@ -61,7 +61,7 @@ impl Machine {
 
     #[inline(always)]
     fn may_run_natively(&self) -> bool {
-        self.settings.jit && !self.native.is_paused
+        self.settings.jit && !self.native.is_paused && !self.is_in_past()
     }
 
     fn compile_site(&mut self, op: &Op, site: &Site) {

@@ -96,6 +96,12 @@ impl Machine {
         self.meter.inferences.wrapping_sub(self.fuel as u64)
     }
 
+    /// Takes back the inference of a site that only leads to another.
+    #[inline(always)]
+    pub fn refund_inference(&mut self) {
+        self.fuel += 1;
+    }
+
     /// How many collections there have been, and how long they took.
     pub fn collections(&self) -> (u64, Duration) {
         (self.meter.collections, self.meter.collection_time)
@@ -236,6 +242,6 @@ impl Machine {
 
     fn call_woken(&mut self, op: &Op) -> Result<Address> {
         let goal = self.heap.take_woken();
-        self.call_goal(atom!("system"), goal, &[], false).or_else(|error| self.throw(error, false, op))
+        self.call_goal(atom!("system"), goal, &[]).or_else(|error| self.throw(error, false, op))
     }
 }

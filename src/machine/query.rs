@@ -3,7 +3,7 @@
 //! Only the host, a callback builtin or a hook may do so. Running Prolog may collect, so the cells that
 //! the caller holds are stale afterwards: keep them as [`Root`]s.
 
-use super::stack::{Entry, SLOTS};
+use super::stack::Entry;
 use super::{Address, Level, Machine};
 use crate::term::{Atom, Cell, Error, Result};
 
@@ -59,11 +59,8 @@ impl Machine {
     pub fn open_query(&mut self, module: Atom, goal: Cell) -> Query {
         let goal = self.root(goal);
         self.push_choice(self.kernel.failed(), self.heap.mark());
-        let level = self.level();
-        self.push_frame(1);
-        Entry(self.frame).set_cell(SLOTS, level.to_cell());
-        self.continuation = self.kernel.succeeded();
-        Query { goal, module, level, bags: self.open_bags, progress: Progress::Fresh }
+        self.push_return(self.kernel.succeeded());
+        Query { goal, module, level: self.level(), bags: self.open_bags, progress: Progress::Fresh }
     }
 
     /// The query's goal, with the bindings of its latest answer.
@@ -81,7 +78,7 @@ impl Machine {
         let (context, builtin) = (self.context, self.builtin);
         let start = match query.progress {
             _ if self.running.len() > MAX_NESTING => Err(Error::resource("nesting")),
-            Progress::Fresh => self.call_goal(query.module, self.query_goal(query), &[], false),
+            Progress::Fresh => self.call_goal(query.module, self.query_goal(query), &[]),
             _ => Ok(self.backtrack()),
         };
         let start = start.or_else(|error| self.throw(error, false, Address(self.continuation).op()));

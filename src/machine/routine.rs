@@ -20,6 +20,12 @@ impl Address {
         Address(std::ptr::from_ref(op).wrapping_add(distance as usize))
     }
 
+    /// The op at this place in the same code.
+    #[inline(always)]
+    pub fn sibling(op: &Op, index: u32) -> Address {
+        Address(std::ptr::from_ref(op).wrapping_sub(op.index as usize).wrapping_add(index as usize))
+    }
+
     #[inline(always)]
     pub(super) fn before(op: &Op) -> Address {
         Address(std::ptr::from_ref(op).wrapping_sub(1))
@@ -61,7 +67,7 @@ pub(super) fn routine_op(table: &mut Vec<Routine>, routine: Routine) -> Op {
 
 /// The code that an op is part of.
 pub(crate) fn code_of(op: &Op) -> Rc<Code> {
-    let header = Address(std::ptr::from_ref(op).wrapping_sub(op.index as usize)).op();
+    let header = Address::sibling(op, 0).op();
     let Kind::Header(code) = &header.kind else { unreachable!("code starts with its header") };
     code.upgrade().expect("code that is running")
 }

@@ -196,7 +196,7 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn push_choice(&mut self, site: &Op, mark: Mark) {
+    pub fn push_choice(&mut self, site: &Op, mark: Mark) {
         let choice = self.reserve(SAVED - 1 + site.items.len());
         choice.set_word(PREVIOUS, choice.0.addr() - self.choice.addr());
         choice.set_op(RESUME, site);
@@ -243,6 +243,25 @@ impl Machine {
         self.drop_choices_above(Entry(self.choice));
     }
 
+    /// The heap's top when a choice point was pushed.
+    pub fn saved_top(&self, level: Level) -> usize {
+        self.choice_at(level).word(HEAP_TOP)
+    }
+
+    /// The registers that a choice point saved.
+    pub fn saved_registers(&self, level: Level) -> impl Iterator<Item = Cell> + use<> {
+        let choice = self.choice_at(level);
+        (0..choice.op(RESUME).items.len()).map(move |index| choice.cell(SAVED + index))
+    }
+
+    /// Pushes a frame that holds the newest level, and has the next call return to the site.
+    #[inline]
+    pub fn push_return(&mut self, site: &Op) {
+        self.push_frame(1);
+        Entry(self.frame).set_cell(SLOTS, self.level().to_cell());
+        self.continuation = site;
+    }
+
     /// Drops the newest choice point, which has no cleanup handler.
     pub fn pop_choice(&mut self) {
         self.drop_choices_above(Entry(self.choice).below(PREVIOUS));
@@ -252,7 +271,7 @@ impl Machine {
     pub fn disable_choice(&mut self, level: Level) {
         if level == self.level() {
             self.pop_choice();
-        } else {
+        } else if level != Level::BOTTOM {
             self.choice_at(level).set_op(RESUME, self.kernel.dead_end());
             // The dead end has no frame of its own, so give it the continuation of one that has no slots.
             self.choice_at(level).set_op(CONTINUATION, self.kernel.bottom());

@@ -1,0 +1,244 @@
+//! Which predicates are remembered: those that pay for it.
+//!
+//! Now and then a look at the stack names the predicates that are recursing. They get wrappers for a
+//! *trial*, which runs in the interpreter so that native code need not be dropped for it. Each has an
+//! account, in inferences, where hits earn what they spare and all the memo's work is charged. A predicate
+//! keeps its wrapper while it is in credit, and after a failed trial it waits twice as long for the next.
+
+use super::{Memo, wrapper};
+use crate::compile::PredId;
+use crate::machine::Machine;
+use crate::term::Result;
+
+/// The most inferences that one hit earns, and that an account holds.
+pub const MAX_GAIN: u64 = 1 << 16;
+const MAX_CREDIT: i64 = 1 << 22;
+/// How much of the stack a sample sees, and how many predicates it may put on trial.
+const SAMPLED_ENTRIES: usize = 64;
+const MAX_CANDIDATES: usize = 4;
+/// The inferences between two samples are a quarter of those so far, up to this.
+const MAX_SAMPLE_GAP: u64 = 1 << 18;
+const SHORTEST_TRIAL: u64 = 2048;
+/// How many times longer a trial may become while it looks promising.
+const MAX_EXTENSION: u64 = 32;
+/// Trials that fail take one inference in this many.
+const TRIAL_SHARE: u64 = 512;
+const FIRST_WAIT: u64 = 1 << 15;
+const MAX_WAIT: u64 = 1 << 26;
+/// After this many calls with none finished, the recursion is on its way down, and only a few calls are
+/// looked at, to notice when it turns.
+const DESCENT: u32 = 256;
+const DESCENT_STRIDE: u32 = 64;
+
+/// What the memo's own work is worth in inferences.
+pub struct Price(i64);
+
+impl Price {
+    const CALL: Price = Price(4);
+
+    pub fn look_up(key_cells: usize) -> Price {
+        Price(6 + key_cells as i64 / 2)
+    }
+
+    pub fn store(key_cells: usize, answer_cells: usize) -> Price {
+        Price(16 + key_cells as i64 / 2 + 2 * answer_cells as i64)
+    }
+
+    /// The hit spared nothing after all, and inner hits have earned anew.
+    pub fn replay(gain: u32, spent: u64) -> Price {
+        Price(16 + i64::from(gain).max(spent as i64))
+    }
+}
+
+#[derive(Default)]
+pub struct Account {
+    pub hits: u64,
+    credit: i64,
+    /// What hits have earned in the current trial.
+    earned: u64,
+    unfinished: u32,
+
+    wait: u64,
+    next_trial: u64,
+}
+
+impl Account {
+    #[inline]
+    pub fn pay(&mut self, price: Price) {
+        self.credit -= price.0;
+    }
+
+    /// Counts a call, and tells whether to look it up.
+    #[inline]
+    pub fn admits_call(&mut self) -> bool {
+        self.pay(Price::CALL);
+        self.unfinished = self.unfinished.wrapping_add(1);
+        self.credit >= 0 && (self.unfinished < DESCENT || self.unfinished.is_multiple_of(DESCENT_STRIDE))
+    }
+
+    #[inline]
+    pub fn count_finish(&mut self) {
+        self.unfinished = 0;
+    }
+
+    #[inline]
+    pub fn count_hit(&mut self, gain: u32) {
+        self.count_finish();
+        self.hits += 1;
+        self.earned += u64::from(gain);
+        self.credit = MAX_CREDIT.min(self.credit + i64::from(gain));
+    }
+}
+
+struct Trial {
+    predicates: Vec<PredId>,
+    start: u64,
+    length: u64,
+    longest: u64,
+}
+
+#[derive(Default)]
+pub struct Schedule {
+    trial: Option<Trial>,
+    next_sample: u64,
+    kept: Vec<PredId>,
+}
+
+/// The poll hook.
+pub fn review(m: &mut Machine) -> Result<()> {
+    if m.is_in_past() {
+        return Ok(());
+    }
+    if m.settings.always_remember {
+        wrap_everything(m);
+    } else if let Some(trial) = m.state.get::<Memo>().schedule.trial.take() {
+        judge(m, trial);
+    } else if m.settings.memo {
+        dismiss_debtors(m);
+        if m.inferences() >= m.state.get::<Memo>().schedule.next_sample {
+            sample(m);
+        }
+    }
+    Ok(())
+}
+
+fn account(m: &mut Machine, id: PredId) -> &mut Account {
+    m.state.get::<Memo>().accounts.entry(id).or_default()
+}
+
+fn can_wrap(m: &Machine, id: PredId) -> bool {
+    m.db.is_users(id) && m.is_wrapped(id) == Some(false)
+}
+
+fn wrap(m: &mut Machine, id: PredId, credit: i64) {
+    let entry = m.state.get::<Memo>().accounts.entry(id);
+    let (place, account) = (entry.index(), entry.or_default());
+    (account.credit, account.earned, account.unfinished) = (credit, 0, 0);
+    let code = wrapper::code(m, id, place);
+    m.set_wrapper(id, Some(code));
+}
+
+fn unwrap(m: &mut Machine, id: PredId) {
+    // It may have been loaded anew, and tabled, in the meantime.
+    if m.is_wrapped(id) == Some(true) && !m.db[id].is_tabled {
+        m.set_wrapper(id, None);
+    }
+    let (now, account) = (m.inferences(), account(m, id));
+    account.wait = (2 * account.wait).clamp(FIRST_WAIT, MAX_WAIT);
+    account.next_trial = now + account.wait;
+}
+
+fn wrap_everything(m: &mut Machine) {
+    let bare: Vec<PredId> = m.db.predicates().map(|(id, _)| id).filter(|&id| can_wrap(m, id)).collect();
+    m.native.is_stale |= !bare.is_empty();
+    bare.into_iter().for_each(|id| wrap(m, id, 0));
+    m.state.get::<Memo>().accounts.values_mut().for_each(|account| account.credit = MAX_CREDIT);
+    m.poll_within(m.inferences() / 64);
+}
+
+/// The predicates that show twice among the newest frames or choice points, outermost first.
+fn recursing(m: &Machine) -> Vec<PredId> {
+    let places: Vec<_> = m.backtrace().take(SAMPLED_ENTRIES).collect();
+    let callers = places.iter().map(|place| Some(place.predicate)).collect();
+    let callees = places
+        .iter()
+        .map(|place| place.callee.and_then(|id| m.db.resolve(m.db[id].module, m.db[id].functor)))
+        .collect();
+    let choosers = m
+        .choice_owners()
+        .take(SAMPLED_ENTRIES)
+        .map(|(owner, is_active)| owner.filter(|_| is_active))
+        .collect();
+    let mut found: Vec<PredId> = Vec::new();
+    for seen in [callees, callers, choosers] as [Vec<Option<PredId>>; 3] {
+        for (index, id) in seen.iter().enumerate().rev() {
+            found.extend(id.filter(|own| !found.contains(own) && seen[..index].contains(id)));
+        }
+    }
+    found
+}
+
+fn sample(m: &mut Machine) {
+    let now = m.inferences();
+    m.state.get::<Memo>().schedule.next_sample = now + (now / 4).min(MAX_SAMPLE_GAP);
+    let mut predicates = recursing(m);
+    predicates.retain(|&id| can_wrap(m, id) && account(m, id).next_trial <= now);
+    predicates.truncate(MAX_CANDIDATES);
+    let Some(wait) = predicates.iter().map(|&id| account(m, id).wait).max() else { return };
+    let length = SHORTEST_TRIAL.max(wait / TRIAL_SHARE);
+    predicates.iter().for_each(|&id| wrap(m, id, length as i64));
+    m.native.is_paused = true;
+    m.poll_within(length);
+    m.state.get::<Memo>().schedule.trial =
+        Some(Trial { predicates, start: now, length, longest: MAX_EXTENSION * length });
+}
+
+fn judge(m: &mut Machine, mut trial: Trial) {
+    let (now, length) = (m.inferences(), trial.length as i64);
+    let is_over = now >= trial.start + trial.length;
+    let mut has_winner = false;
+    for id in std::mem::take(&mut trial.predicates) {
+        let account = account(m, id);
+        // Each started with as much credit as the trial is long.
+        if account.credit - length > length / 4 {
+            (account.wait, account.credit) = (0, account.credit + 16 * length);
+            m.state.get::<Memo>().schedule.kept.push(id);
+            has_winner = true;
+        } else if is_over && account.earned > trial.length / 8 && trial.length < trial.longest {
+            // In a search, the hits that spare much come after those that spare little.
+            (account.credit, account.earned) = (account.credit + length, 0);
+            trial.predicates.push(id);
+        } else if is_over || account.credit < 0 {
+            unwrap(m, id);
+        } else {
+            trial.predicates.push(id);
+        }
+    }
+    m.native.is_stale |= has_winner;
+    if has_winner {
+        trial.predicates.drain(..).for_each(|id| unwrap(m, id));
+    }
+    if trial.predicates.is_empty() {
+        m.native.is_paused = false;
+        let wait = if has_winner { 0 } else { (now - trial.start) * TRIAL_SHARE / 32 };
+        let schedule = &mut m.state.get::<Memo>().schedule;
+        schedule.next_sample = schedule.next_sample.max(now + wait);
+        return;
+    }
+    trial.length *= 1 + u64::from(is_over);
+    m.poll_within((trial.start + trial.length).saturating_sub(now));
+    m.state.get::<Memo>().schedule.trial = Some(trial);
+}
+
+fn dismiss_debtors(m: &mut Machine) {
+    let mut kept = std::mem::take(&mut m.state.get::<Memo>().schedule.kept);
+    kept.retain(|&id| {
+        let stays = account(m, id).credit >= 0 && m.is_wrapped(id) == Some(true);
+        if !stays {
+            unwrap(m, id);
+            m.native.is_stale = true;
+        }
+        stays
+    });
+    m.state.get::<Memo>().schedule.kept = kept;
+}
