@@ -42,11 +42,6 @@ pub fn install(m: &mut Machine) {
     m.register(tabling::BUILTINS);
 }
 
-/// How many calls the memo has answered.
-pub fn hits(m: &Machine) -> u64 {
-    m.state.peek::<Memo>().map_or(0, |memo| memo.accounts.values().map(|account| account.hits).sum())
-}
-
 builtins! {
     /// memo_statistics(-Hits) is det.
     /// Hits has a pair `Module:Name/Arity-Count` for each predicate whose calls the memo has answered.

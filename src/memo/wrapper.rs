@@ -196,6 +196,7 @@ fn enter(m: &mut Machine, op: &Op) -> Result<Next> {
         return run(m, op, |m| Call::Open(Open { key, hash, has_variables, watch: Watch::start(m), work }));
     };
     account.count_hit(entry.cost);
+    m.memo_hits += 1;
     memo.spared += u64::from(entry.cost);
     m.reads.note_all(entry.reads);
     if entry.outcome == Outcome::Failure {
