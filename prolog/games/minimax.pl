@@ -30,7 +30,7 @@ minimax(Joueur, Pos, Valeur) :-
     ->  swap(Joueur, Autre),
         maplist(minimax(Autre), Filles, Valeurs),
         meilleure(Joueur, Valeurs, Valeur)
-    ;   heurist(Joueur-Pos, Valeur)
+    ;   once(heurist(Joueur-Pos, Valeur))
     ).
 
 % No match is left, so the player to move has won.

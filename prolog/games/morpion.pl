@@ -103,7 +103,8 @@ canonique([A,B,C, D,E,F, G,H,I], Canonique) :-
 
 %!  battable(?Niveau, ?Joueur, -Cases) is nondet.
 %   The user wins jeu(Niveau, Joueur) by playing Cases. The machine always gives the same reply, so
-%   trying each of the user's moves tries every possible game.
+%   trying each of the user's moves tries every possible game. Levels 1 to 5 can be beaten by a user
+%   who starts, and only level 1 by one who does not.
 battable(Niveau, Joueur, Cases) :-
     between(1, 9, Niveau),
     member(Joueur, [min, max]),

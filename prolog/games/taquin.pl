@@ -19,7 +19,7 @@ initial_state([[b,h,c], [a,f,d], [g,vide,e]]).
 
 %!  exemple_4x4(-Etat) is det.
 %   Etat is 40 moves from its goal.
-exemple_4x4([[5,1,7,3], [9,2,11,4], [13,6,15,8], [vide,10,14,12]]).
+exemple_4x4([[9,3,1,4], [15,vide,7,11], [10,5,12,8], [2,13,6,14]]).
 
 final_state([[a,b,c], [h,vide,d], [g,f,e]]).
 final_state([[1,2,3,4], [5,6,7,8], [9,10,11,12], [13,14,15,vide]]).

@@ -52,7 +52,7 @@ observer(Visit) :-
         Visit \== default
     ->  true
     ;   \+ '$tracing'(off),
-        Visit = tracer:visit(1)
+        '$tracer'(Visit)
     ).
 
 % Goes inside a goal: through its clauses if they are the user's, or else through its compiled code.

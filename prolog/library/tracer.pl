@@ -1,6 +1,6 @@
 :- module(tracer,
           [ trace/0, notrace/0, tracing/0, debug/0, nodebug/0, debugging/0,
-            spy/1, nospy/1, nospyall/0, leash/1, visible/1, '$debug_query'/1
+            spy/1, nospy/1, nospyall/0, leash/1, visible/1, '$debug_query'/1, '$tracer'/1
           ]).
 
 /** <module> The four-port tracer */
@@ -155,6 +155,9 @@ say(Format, Arguments) :-
     nb_setval('$skipped', none),
     '$intercept'(true),
     interpreter:solve(Goal, user, tracer:visit(1)).
+
+% What observes a program that the tracer joins as it runs.
+'$tracer'(tracer:visit(1)).
 
 visit(Depth, Module:Goal) :-
     (   ( is_silent(Goal) ; '$tracing'(off) )

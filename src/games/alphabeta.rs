@@ -106,6 +106,11 @@ pub struct Alphabeta<'m> {
     scouting: bool,
 }
 
+/// The depth that is left after a move.
+fn below(depth: u32) -> u32 {
+    if depth == UNLIMITED { UNLIMITED } else { depth - 1 }
+}
+
 fn prefers(player: Player, value: &Score, other: &Score) -> bool {
     if player == Player::Max { value > other } else { value < other }
 }
@@ -163,7 +168,7 @@ impl<'m> Alphabeta<'m> {
                 continue;
             }
             let position = self.game.intern_record(&moves[index], player.opponent())?;
-            let Some(outcome) = self.search(position, depth - 1, window)? else { return Ok(None) };
+            let Some(outcome) = self.search(position, below(depth), window)? else { return Ok(None) };
             height = outcome.height.saturating_add(1).max(height);
             let improves = |(chosen, value): &(usize, Score)| {
                 prefers(player, &outcome.value, value) || (outcome.value == *value && index < *chosen)
@@ -194,8 +199,7 @@ impl<'m> Alphabeta<'m> {
             } else if self.settings.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 return Ok(None);
             } else {
-                let (next, depth) =
-                    (frame.next, if frame.depth == UNLIMITED { UNLIMITED } else { frame.depth - 1 });
+                let (next, depth) = (frame.next, below(frame.depth));
                 self.make_room()?;
                 returned = self.enter(self.pending[next], depth, window)?;
             }

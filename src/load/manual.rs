@@ -138,7 +138,7 @@ fn comments(text: &'static str) -> Vec<(Vec<&'static str>, Vec<&'static str>)> {
 fn declares(mode: &str, name: &str, arity: usize) -> bool {
     let head = mode.rsplit_once(" is ").map_or(mode, |(head, _)| head);
     let hidden = if head.ends_with("//") { 2 } else { 0 };
-    match head.trim_end_matches("//").strip_prefix(name) {
+    match head.trim_end_matches("//").replace('\'', "").strip_prefix(name) {
         Some("") => arity == hidden,
         Some(arguments) if arguments.starts_with('(') => {
             arguments.contains("...") || arguments.matches(',').count() + 1 + hidden == arity

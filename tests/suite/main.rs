@@ -1,4 +1,9 @@
 //! The integration tests, one module for each topic.
 
+#[cfg(feature = "cli")]
+mod command;
 mod plunit;
 mod support;
+#[cfg(all(unix, feature = "cli"))]
+mod terminal;
+mod toplevel;

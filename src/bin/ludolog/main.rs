@@ -75,7 +75,8 @@ fn seconds(text: &str) -> Result<Duration, &'static str> {
 fn report(diagnostic: &Diagnostic, mut stream: impl Write) {
     HAS_REPORTED_ERROR.fetch_or(diagnostic.severity == Severity::Error, Ordering::Relaxed);
     // There is nowhere left to say that the standard error is closed.
-    let _ = stream.write_all(format!("{}\n", diagnostic.render(console::colors_enabled_stderr())).as_bytes());
+    let _ =
+        stream.write_all(format!("{}\n\n", diagnostic.render(console::colors_enabled_stderr())).as_bytes());
 }
 
 /// `screen` is there when a person both types and watches.

@@ -39,8 +39,8 @@ pub fn uncaught(m: &mut Machine, ball: Cell, goal: Option<Location>) -> Diagnost
             found
         }
         ("type_error", "evaluable", _, Some(functor)) if functor.arity() == 0 => {
-            Diagnostic::error(describe(m, ball))
-                .help("arithmetic takes numbers, and variables start with a capital")
+            Diagnostic::error(format!("`{}` is not a number", m.heap.atoms.text(functor.name())))
+                .help("arithmetic takes numbers, and the name of a variable starts with a capital")
         }
         ("", ..) => Diagnostic::error(format!("uncaught exception: {}", describe(m, ball))),
         _ => Diagnostic::error(describe(m, ball)),

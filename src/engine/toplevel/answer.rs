@@ -80,7 +80,20 @@ fn values_and_residuals(attempt: &mut Attempt) -> Result<[Vec<Cell>; 2]> {
     let copied = m.solve_once(atom!("system"), m.rooted(goal));
     let goal = m.release(goal);
     copied?;
-    Ok([1, 2].map(|index| m.heap.items(m.heap.arg(m.heap.layout(goal), index)).collect()))
+    let [values, goals]: [Vec<Cell>; 2] =
+        [1, 2].map(|index| m.heap.items(m.heap.arg(m.heap.layout(goal), index)).collect());
+    Ok([values, goals.into_iter().map(|goal| as_typed(&mut m.heap, goal)).collect()])
+}
+
+/// A goal whose arguments do not name the module `user`.
+fn as_typed(heap: &mut Heap, goal: Cell) -> Cell {
+    let Some((functor, args)) = heap.as_callable(goal) else { return goal };
+    let bare = |&arg: &Cell| match heap.strip_module(atom!("system"), arg) {
+        (module, inner) if module == atom!("user") => inner,
+        _ => arg,
+    };
+    let args: Vec<Cell> = args.iter().map(bare).collect();
+    heap.callable(functor.name(), &args)
 }
 
 /// The text of an answer, and whether it is abbreviated.

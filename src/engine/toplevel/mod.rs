@@ -83,13 +83,9 @@ impl Toplevel {
     /// # Errors
     /// Whatever ended the query. The user has been told, so only [`Error::Halt`] calls for action.
     pub fn answer(&mut self, query: &str) -> Result<()> {
-        let outcome = self.solve(query, answer::converse);
-        let m = &mut *self.engine.machine;
-        if !matches!(outcome, Err(Error::Halt(_))) {
-            let spaced = say(m, "\n");
-            conclude(m, spaced)?;
-        }
-        outcome.map(drop)
+        self.solve(query, answer::converse)?;
+        let spaced = say(&mut self.engine.machine, "\n");
+        conclude(&mut self.engine.machine, spaced)
     }
 
     /// Runs a goal once, and prints no answer. Its failure or its error is reported.
@@ -214,7 +210,7 @@ fn report(m: &mut Machine, error: &term::Error, query: &str) {
         (Fault::Stop(_), Some(limit @ Error::Limit(_))) => Diagnostic::error(limit.to_string()),
         (Fault::Stop(_), _) => {
             *m.state.get() = Tracing::Off;
-            return drop(m.streams().write(StreamId::USER_ERROR, "% The query is aborted\n"));
+            return drop(m.streams().write(StreamId::USER_ERROR, "% The query is aborted\n\n"));
         }
         _ => explain::uncaught(m, ball, Some(Location::of_query(query))),
     };

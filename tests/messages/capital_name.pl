@@ -1,0 +1,2 @@
+Wins(1).
+Start :- true.

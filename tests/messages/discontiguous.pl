@@ -1,0 +1,3 @@
+move(a, b).
+wins(b).
+move(b, c).

@@ -1,0 +1,4 @@
+small(X) :- X <= 3.
+large(X) :- X => 3.
+differ(X, Y) :- X != Y.
+sign(X, S) :- ( X => 0 -> S = 1 ; S = -1 ).

@@ -1,0 +1,2 @@
+first([Head|Tail], Head).
+next(Position, Next) :- Next is Postion+1.

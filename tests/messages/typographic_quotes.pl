@@ -1,0 +1,1 @@
+resign :- write(‘I resign’).

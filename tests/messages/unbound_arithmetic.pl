@@ -1,0 +1,11 @@
+size([], 0).
+size([_|Tail], Size) :- Size is Smaller+1, size(Tail, Smaller).
+
+area(Width, Height, Area) :- Twice is 2*Width, Area is Twice*Height.
+
+positive(Number) :- Number > 0.
+
+:- size([a], _).
+:- area(2, _, _).
+:- positive(_).
+:- _ is n+1.

@@ -1,0 +1,3 @@
+wins(1).
+/* The other positions
+wins(2).
