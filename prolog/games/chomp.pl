@@ -91,7 +91,8 @@ carres(Colonnes, Pos, Texte) :-
     findall(Ligne,
             ( member(Longueur, Pos),
               Manges is Colonnes-Longueur,
-              format(atom(Ligne), "~*c~*c", [Longueur, 0'■, Manges, 0'·])
+              format(chars(Cases), "~*c~*c", [Longueur, 0'■, Manges, 0'·]),
+              atomic_list_concat(Cases, ' ', Ligne)
             ),
             Lignes),
     atomic_list_concat(Lignes, '\n', Texte).

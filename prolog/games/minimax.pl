@@ -87,7 +87,7 @@ dessine(Pos, Fichier) :-
     draw_minmax(tour, heurist, max-Pos, inf, Fichier, [label(tas)]).
 
 tas(_-Pos, Texte) :-
-    atomic_list_concat(Pos, Texte).
+    atomic_list_concat(Pos, ' ', Texte).
 
 %!  comparaison is det.
 %   Times each family against the native search.

@@ -65,6 +65,9 @@ run(Goal, Visit) :-
 run_builtin(Module:Goal, Visit) :-
     (   is_simple(Goal)
     ->  call(Goal)
+    ;   '$tabled_goal'(Module:Goal)
+    ->  with_observer(none, Module:Goal),
+        '$intercept'(true)
     ;   with_goals_observed(Goal, Module, Observed)
     ->  with_observer(Visit, Module:Observed)
     ;   with_observer(Visit, Module:Goal)

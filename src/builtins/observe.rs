@@ -41,7 +41,7 @@ builtins! {
     /// '$user_goal'(:Goal, -Module, -Head) is semidet.
     /// Head is what the clauses of the user's Module see of Goal.
     impure det "$user_goal"(m, goal: Goal, module: Cell, head: Cell) {
-        let Some(id) = predicate_of(m, goal).filter(|&id| m.db.is_users(id)) else { return Ok(false) };
+        let Some(id) = predicate_of(m, goal).filter(|&id| m.db.is_users(id) && !m.db[id].is_tabled) else { return Ok(false) };
         let mut seen = goal.term;
         if let (Some(compound), false) = (m.heap.as_compound(seen), m.db[id].meta_arguments.is_empty()) {
             let mut args = m.heap.args(compound).to_vec();
@@ -52,6 +52,9 @@ builtins! {
         }
         Ok(m.heap.unify(module, m.db[id].module.into()) && m.heap.unify(head, seen))
     }
+
+    /// '$tabled_goal'(:Goal) is semidet.
+    impure det "$tabled_goal"(m, goal: Goal) { Ok(predicate_of(m, goal).is_some_and(|id| m.db[id].is_tabled)) }
 
     /// '$tracing'(?Mode) is semidet.
     impure det "$tracing"(m, mode: Cell) {

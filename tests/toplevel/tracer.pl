@@ -13,3 +13,10 @@ first(X) :- member(X, [a, b]), !.
 
 count(0) :- !.
 count(N) :- M is N-1, count(M).
+
+:- table path/2.
+
+path(X, Z) :- path(X, Y), edge(Y, Z).
+path(X, Y) :- edge(X, Y).
+
+edge(a, a).

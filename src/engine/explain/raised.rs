@@ -3,11 +3,12 @@
 use super::arithmetic::{operand, reread, surely_unbound};
 use super::names::unknown;
 use super::{formal, indicator, name, named_functor};
-use crate::builtins::describe;
+use crate::builtins::{describe, term_text};
 use crate::compile::PredId;
 use crate::engine::transfer::export_abridged;
 use crate::engine::{Diagnostic, Location};
 use crate::machine::{Machine, Place};
+use crate::syntax::WriteOptions;
 use crate::term::{Cell, Functor, atom};
 
 const MAX_CALLERS: usize = 6;
@@ -29,7 +30,10 @@ pub fn uncaught(m: &mut Machine, ball: Cell, goal: Option<Location>) -> Diagnost
 
     let mut found = match (kind.as_str(), first.as_str(), second.as_str(), named) {
         ("resource_error", "stack", ..) => return overflow(m, ball, &trace),
-        ("existence_error", "procedure", _, Some(functor)) => unknown(m, functor),
+        ("existence_error", "procedure", _, Some(functor)) if args.len() == 2 => {
+            let message = format!("unknown procedure {}", term_text(m, args[1], &WriteOptions::writeq()));
+            Diagnostic { message, ..unknown(m, functor) }
+        }
         ("permission_error", "modify", "static_procedure", Some(functor)) => not_dynamic(m, functor),
         ("instantiation_error", ..)
             if let Some(clause) = &clause

@@ -75,7 +75,8 @@ impl Toplevel {
             input.consume(if typing::is_blank(rest) { rest.len() } else { 0 });
             Ok(text)
         });
-        Ok(Some(conclude(m, text)?.trim_start().to_owned()).filter(|text| !typing::is_blank(text)))
+        Ok(Some(conclude(m, text)?.trim_start().to_owned())
+            .filter(|text| !typing::is_blank(text) && text != "end_of_file."))
     }
 
     /// Runs a query, and prints its answers for as long as the user asks for more.
