@@ -115,9 +115,9 @@ fn declare_module(m: &mut Machine, mut name: Atom, items: &[Cell]) -> Result<()>
     let Some(file) = m.loader().loading.last().map(|loading| loading.name) else {
         return Err(Error::permission("declare", "module", name).with_message("no file is being loaded"));
     };
-    let is_library = m.loader().is_in_library();
+    let is_embedded = m.loader().is_in_library();
     if m.db.modules.get(&name).and_then(|module| module.file).is_some_and(|other| other != file) {
-        if !is_library {
+        if !is_embedded {
             return Err(Error::permission("redefine", "module", name));
         }
         // The program took the name first, so the library goes by that of its file.
@@ -131,10 +131,12 @@ fn declare_module(m: &mut Machine, mut name: Atom, items: &[Cell]) -> Result<()>
         }
     }
     declare_operators(m, &operators);
+    // A game is there to be traced, memoised and timed like a program of the user's.
+    let is_game = m.heap.atoms.text(file).starts_with("library(games/");
     let module = m.db.module(m.heap.atoms.pin(name));
     (module.exports, module.file) = (exports, Some(file));
-    if is_library {
-        (module.is_library, module.parent) = (true, Some(atom!("system")));
+    if is_embedded {
+        (module.is_library, module.parent) = (!is_game, Some(atom!("system")));
     }
     let loaded = &mut m.loader().loaded[&file];
     (loaded.module, loaded.exported_operators) = (Some(name), operators);
@@ -155,11 +157,19 @@ pub fn import_source(m: &mut Machine, module: Atom, source: Atom, only: Option<&
     }
 }
 
+/// Whether a predicate comes with the engine, in the library or in a game.
+fn is_shipped(m: &Machine, predicate: PredId) -> bool {
+    let module = m.db[predicate].module;
+    let file = m.db.modules.get(&module).and_then(|module| module.file);
+    m.db.is_library(module)
+        || file.and_then(|file| m.state.peek::<Loader>()?.loaded.get(&file)).is_some_and(|it| it.is_embedded)
+}
+
 /// The module's own definition wins, then the first import, except that the library's gives way.
 fn import(m: &mut Machine, module: Atom, name: Functor, predicate: PredId) {
     let own = m.predicate(module, name);
     match m.db[own].definition {
-        Definition::Import(kept) if !m.db.is_library(m.db[kept].module) => {
+        Definition::Import(kept) if !is_shipped(m, kept) => {
             if m.db.defining(kept) != m.db.defining(predicate) {
                 m.complain(Problem::ImportClash { kept, refused: predicate });
             }

@@ -66,7 +66,7 @@ fn cure(m: &mut Machine, wanted: Functor) -> String {
     {
         return format!("load it with `:- use_module(library({})).`", library.name);
     }
-    if m.loader().loaded.values().all(|loaded| loaded.is_embedded) {
+    if !m.db.predicates().any(|(id, _)| m.db.is_users(id)) {
         "no program is loaded: load a file with `[name].`, or type clauses after `[user].`".to_owned()
     } else {
         format!("define it, or declare `:- dynamic {shown}.` if it starts with no clauses")
