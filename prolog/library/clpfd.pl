@@ -4,7 +4,6 @@
             op(700, xfx, #>), op(700, xfx, #<), op(700, xfx, #>=), op(700, xfx, #=<),
             op(700, xfx, #=), op(700, xfx, #\=), op(700, xfx, in), op(700, xfx, ins),
             op(450, xfx, ..),
-            transpose/2,
             (#=)/2, (#\=)/2, (#<)/2, (#>)/2, (#=<)/2, (#>=)/2, (in)/2, (ins)/2,
             (#<==>)/2, (#==>)/2, (#<==)/2, (#\/)/2, (#/\)/2, (#\)/1,
             all_different/1, all_distinct/1, label/1, labeling/2
@@ -16,25 +15,7 @@ ludolog has no finite-domain solver. The operators are declared so that a progra
 loads, and each constraint raises an error that says why it cannot run.
 */
 
-%!  transpose(+Rows, -Columns) is semidet.
-%   Columns are the columns of the matrix Rows; fails if its rows differ in length.
-transpose(Rows, Columns) :-
-    must_be(list, Rows),
-    (   Rows = [First|_]
-    ->  must_be(list, First),
-        columns(First, Rows, Columns)
-    ;   Columns = []
-    ).
-
-columns([], Rows, []) :-
-    maplist(=([]), Rows).
-columns([_|Left], Rows, [Column|Columns]) :-
-    first_column(Rows, Column, Rests),
-    columns(Left, Rests, Columns).
-
-first_column([], [], []).
-first_column([[Cell|Rest]|Rows], [Cell|Column], [Rest|Rests]) :-
-    first_column(Rows, Column, Rests).
+:- reexport(library(matrices)).
 
 unsupported(Constraint) :-
     throw(error(existence_error(constraint_solver, clpfd),

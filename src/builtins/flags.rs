@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::char_conversion::Conversions;
 use super::read::QUOTES;
 use super::solutions::among;
 use super::streams::name_of;
@@ -38,11 +39,11 @@ builtins! {
     }
 }
 
-const STEERING: &str = "double_quotes back_quotes unknown stack_limit jit memo";
+const STEERING: &str = "double_quotes back_quotes char_conversion unknown stack_limit jit memo";
 const FIXED: &str = "bounded max_integer min_integer max_tagged_integer min_tagged_integer max_arity \
                      integer_rounding_function dialect version ludolog_version occurs_check";
 /// Flags that change nothing here, and are `false` until a program sets them.
-const SWITCHES: &str = "debug char_conversion iso optimise verbose_load";
+const SWITCHES: &str = "debug iso optimise verbose_load";
 
 #[derive(Default)]
 pub struct Flags {
@@ -73,6 +74,7 @@ fn get(m: &mut Machine, name: &str) -> Option<Cell> {
     let word = match name {
         "double_quotes" => name_of(&QUOTES, m.syntax().double_quotes),
         "back_quotes" => name_of(&QUOTES, m.syntax().back_quotes),
+        "char_conversion" => return Some(boolean(m.state.get::<Conversions>().are_on)),
         "unknown" if m.settings.unknown_fails => "fail",
         "unknown" => "error",
         "bounded" | "occurs_check" => "false",
@@ -112,6 +114,7 @@ fn set(m: &mut Machine, flag: Cell, value: Cell) -> Result<()> {
             let choices = [("error", false), ("fail", true), ("warning", true)];
             m.settings.unknown_fails = setting.choice(&m.heap, &choices)?;
         }
+        "char_conversion" => m.state.get::<Conversions>().are_on = setting.flag(&m.heap)?,
         "jit" => {
             m.settings.jit = setting.flag(&m.heap)?;
             m.unlink_all();

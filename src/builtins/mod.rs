@@ -1,6 +1,7 @@
 //! The predicates written in Rust, one file for each family.
 
 mod attributes;
+mod char_conversion;
 mod char_type;
 mod characters;
 mod conversions;
@@ -57,6 +58,7 @@ pub const FAMILIES: &[(&str, &[Declaration])] = &[
     ("Writing terms", write::BUILTINS),
     ("Formatted output", format::BUILTINS),
     ("Reading terms", read::BUILTINS),
+    ("Converting characters", char_conversion::BUILTINS),
     ("Characters, bytes and lines", characters::BUILTINS),
     ("Streams", streams::BUILTINS),
     ("Files and the environment", files::BUILTINS),

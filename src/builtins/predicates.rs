@@ -45,8 +45,8 @@ builtins! {
     }
 
     /// predicate_property(:Head, ?Property) is nondet.
-    /// The predicate is `defined`, `visible`, `built_in`, `static`, `dynamic`, `multifile`, `discontiguous`
-    /// or `exported`, or has `number_of_clauses/1`, `number_of_rules/1`, `file/1`, `line_count/1` or
+    /// The predicate is `defined`, `visible`, `built_in`, `static`, `dynamic`, `multifile`, `discontiguous`,
+    /// `tabled` or `exported`, or has `number_of_clauses/1`, `number_of_rules/1`, `file/1`, `line_count/1` or
     /// `imported_from/1`.
     impure nondet "predicate_property"(m, head: Cell, property: Cell) { predicate_property(m, head, property) }
 
@@ -76,7 +76,7 @@ fn most_general(m: &mut Machine, functor: Functor) -> Cell {
 
 /// The program's own predicates that a module sees, or those of every module if it is unbound.
 pub fn defined(m: &Machine, module: Cell, name: Option<Atom>, arity: Option<usize>) -> Vec<(Atom, Functor)> {
-    let is_own = |id: PredId| !m.db.is_library(m.db[id].module);
+    let is_own = |id: PredId| !m.db.is_library(m.db[id].module) || module == m.db[id].module.into();
     if let (Some(module), Some(name), Some(arity @ ..=Functor::MAX_ARITY)) = (module.as_atom(), name, arity) {
         let functor = Functor::new(name, arity);
         let is_visible =
@@ -131,7 +131,7 @@ fn predicate_property(m: &mut Machine, head: Cell, property: Cell) -> Result<Sol
     Ok(among(&mut m.heap, wanted, rows))
 }
 
-const PROPERTIES: &str = "interpreted visible built_in static dynamic multifile discontiguous exported \
+const PROPERTIES: &str = "interpreted visible built_in static dynamic multifile discontiguous tabled exported \
     imported_from file line_count number_of_clauses number_of_rules defined";
 
 fn property_of(m: &mut Machine, module: Atom, id: PredId, name: &str) -> Option<Cell> {
@@ -155,6 +155,7 @@ fn property_of(m: &mut Machine, module: Atom, id: PredId, name: &str) -> Option<
                 "static" => predicate.definition != Definition::Dynamic,
                 "dynamic" => predicate.definition == Definition::Dynamic,
                 "multifile" => predicate.is_multifile,
+                "tabled" => predicate.is_tabled,
                 "discontiguous" => predicate.is_discontiguous,
                 "exported" => m.db.modules.get(&predicate.module)?.exports.contains(&predicate.functor),
                 _ => false,

@@ -1,5 +1,6 @@
 //! Reading terms, from streams and from text.
 
+use super::char_conversion::converted_clause;
 use super::io::{Io, TextIn};
 use super::text::{Setting, Text, any_text, unify_text};
 use super::write::term_text;
@@ -106,17 +107,26 @@ pub fn take_clause(streams: &mut Streams, stream: StreamId) -> Result<(String, b
 }
 
 fn read(stream: TextIn, m: &mut Machine, term: Cell, options: &[Setting]) -> Result<bool> {
+    await_term(m.streams(), stream.0)?;
+    let converted = converted_clause(m, stream.0);
     let (heap, Io { streams, syntax, .. }) = (&mut m.heap, m.state.get());
-    await_term(streams, stream.0)?;
     let typed = streams.get(stream.0).is_some_and(|stream| stream.terminal);
     let input = streams.input(stream.0)?;
-    let mut lexer = Lexer::new(input.available(), 0);
+    let mut lexer = Lexer::new(converted.as_deref().unwrap_or(input.available()), 0);
     let parsed = parse(heap, syntax, &mut lexer, Ending::FullStop, options);
     let at_end = matches!(parsed, Ok(None));
     let unified = parsed.and_then(|parsed| unify_parsed(heap, parsed, term, options));
     // What is left of a typed line would otherwise stand for the next answer.
     let blank = if typed && lexer.rest().trim().is_empty() { lexer.rest().len() } else { 0 };
-    input.consume(lexer.offset() + blank);
+    let length = lexer.offset() + blank;
+    input.consume(converted.map_or(length, |converted| {
+        input
+            .available()
+            .chars()
+            .zip(converted[..length].chars())
+            .map(|(original, _)| original.len_utf8())
+            .sum()
+    }));
     if at_end {
         input.pass_end();
     }

@@ -45,6 +45,9 @@ pub enum Error {
         /// The term, or the part of it that does not fit.
         found: Term,
     },
+    /// A value does not fit the shape that its type asks of serde.
+    #[error("{0}")]
+    Conversion(String),
     /// The query has no variable of this name.
     #[error("the query has no variable {0}")]
     UnknownVariable(String),
@@ -77,6 +80,12 @@ impl Error {
     /// The error by which a native throws a term.
     pub fn throw(term: Term) -> Error {
         Error::Exception { message: term.to_string(), term, location: None }
+    }
+
+    /// The error by which a native passes on one of Rust's, as `error(native_error(Message), _)`.
+    pub fn native(cause: impl fmt::Display) -> Error {
+        let formal = Term::compound("native_error", [cause.to_string()]);
+        Error::throw(Term::compound("error", [formal, Term::Var(0)]))
     }
 
     #[cold]

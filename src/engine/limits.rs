@@ -49,48 +49,63 @@ impl Limits {
         Limits { memory: Some(bytes), ..self }
     }
 
-    /// Puts the limits in force until [`Watch::stop`].
+    /// Puts the limits in force until [`Watch::stop`], within those that are already.
     #[inline]
     pub(super) fn start(self, m: &mut Machine) -> Watch {
-        if self == Limits::new() {
-            return Watch(None);
-        }
-        let usual = (m.heap.limit, m.settings.data_limit);
-        m.state.get::<Guard>().budget = Some(Budget {
+        Watch((self != Limits::new()).then(|| self.impose(m)))
+    }
+
+    fn impose(self, m: &mut Machine) -> Box<Imposed> {
+        let own = Budget {
             deadline: self.time.and_then(|time| Instant::now().checked_add(time)),
             last_inference: self.inferences.map(|count| m.inferences().saturating_add(count)),
             memory: self.memory,
-        });
+        };
+        let in_force = &mut m.state.get::<Guard>().budget;
+        let outer = *in_force;
+        *in_force = Some(outer.map_or(own, |outer| Budget {
+            deadline: least(own.deadline, outer.deadline),
+            last_inference: least(own.last_inference, outer.last_inference),
+            memory: least(own.memory, outer.memory),
+        }));
+        let usual = (m.heap.limit, m.settings.data_limit, m.heap.exhaustion_stops);
         self.inferences.inspect(|&count| m.poll_within(count));
         if let Some(bytes) = self.memory {
-            (m.heap.limit, m.settings.data_limit) = (bytes.min(usual.0), bytes);
+            (m.heap.limit, m.settings.data_limit) = (bytes.min(usual.0), bytes.min(usual.1));
             m.heap.exhaustion_stops = true;
         }
-        Watch(Some(usual))
+        Box::new(Imposed { own, outer, usual })
     }
 }
 
-/// Limits that are in force. It holds the stack and data limits to go back to.
+fn least<T: Ord>(first: Option<T>, second: Option<T>) -> Option<T> {
+    first.into_iter().chain(second).min()
+}
+
+/// Limits that are in force.
 #[must_use]
-pub(super) struct Watch(Option<(usize, usize)>);
+pub(super) struct Watch(Option<Box<Imposed>>);
+
+struct Imposed {
+    own: Budget,
+    outer: Option<Budget>,
+    /// The stack limit and the data limit to go back to, and whether passing them cannot be caught.
+    usual: (usize, usize, bool),
+}
 
 impl Watch {
     /// Lifts the limits, and gives what is left of them.
     #[inline]
     pub(super) fn stop(self, m: &mut Machine) -> Limits {
-        let Some((usual, budget)) =
-            self.0.and_then(|usual| Some((usual, m.state.get::<Guard>().budget.take()?)))
-        else {
-            return Limits::new();
-        };
-        if budget.memory.is_some() {
-            (m.heap.limit, m.settings.data_limit) = usual;
-            m.heap.exhaustion_stops = false;
+        let Some(&Imposed { own, outer, usual }) = self.0.as_deref() else { return Limits::new() };
+        m.state.get::<Guard>().budget = outer;
+        if own.memory.is_some() {
+            (m.heap.limit, m.settings.data_limit, m.heap.exhaustion_stops) = usual;
         }
         Limits {
-            time: budget.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now())),
-            inferences: budget.last_inference.map(|last| last.saturating_sub(m.inferences())),
-            memory: budget.memory,
+            time: own.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now())),
+            inferences: own.last_inference.map(|last| last.saturating_sub(m.inferences())),
+            memory: own.memory,
         }
     }
 }

@@ -6,7 +6,10 @@ mod diagnostic;
 mod error;
 mod explain;
 mod limits;
+mod native;
 mod query;
+#[cfg(feature = "serde")]
+mod serde;
 mod term;
 mod toplevel;
 mod transfer;
@@ -18,7 +21,10 @@ pub use convert::{FromTerm, IntoTerm};
 pub use diagnostic::{Diagnostic, Location, Severity};
 pub use error::{Error, Limit, Result};
 pub use limits::{Interrupter, Limits};
+pub use native::{Caller, Closure, Native};
 pub use query::{Answer, Answers, Prepared, Query};
+#[cfg(feature = "serde")]
+pub use serde::Serde;
 pub use term::{Term, Terms};
 pub use toplevel::{Lexeme, Pauser, Progress, Toplevel, is_complete, lexemes};
 
@@ -107,6 +113,15 @@ impl Engine {
     /// A new query for a prepared goal.
     pub fn run(&mut self, goal: &Prepared) -> Query<'_> {
         Query::new(&mut self.machine, goal, self.limits)
+    }
+
+    /// Makes a Rust closure the predicate `name`. It replaces the program's own, and hides the library's.
+    ///
+    /// # Errors
+    /// [`Error::Exception`] for a control construct or a predicate of the ISO core.
+    pub fn define(&mut self, name: &str, native: Native) -> Result<()> {
+        let outcome = native.define(&mut self.machine, name);
+        error::conclude(&mut self.machine, outcome)
     }
 
     /// Sets the limits of each later query and consult.

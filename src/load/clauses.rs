@@ -56,7 +56,7 @@ pub fn unload(m: &mut Machine, name: Atom) {
         m.erase_where(id, |clause| clause.origin.is_some_and(|origin| files.contains(&origin.file)));
         let predicate = &mut m.db[id];
         if predicate.file == Some(name) && predicate.clauses.count() == 0 && !predicate.is_multifile {
-            (predicate.file, predicate.is_discontiguous) = (None, false);
+            (predicate.file, predicate.is_discontiguous, predicate.is_tabled) = (None, false, false);
             m.set_meta_arguments(id, Vec::new());
             m.abolish(id);
         }

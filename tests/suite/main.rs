@@ -2,6 +2,8 @@
 
 #[cfg(feature = "cli")]
 mod command;
+mod embedding;
+mod limits;
 mod plunit;
 mod support;
 #[cfg(all(unix, feature = "cli"))]

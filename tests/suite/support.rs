@@ -4,6 +4,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
+use ludolog::{Answer, Engine, Term};
+
 /// A stream whose text can be read while an engine holds a clone of it.
 #[derive(Clone, Default)]
 pub struct Captured(Arc<Mutex<Vec<u8>>>);
@@ -33,4 +35,21 @@ pub fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
     paths.sort();
     assert!(!paths.is_empty(), "{folder} has no .{extension} file");
     paths
+}
+
+/// An engine that has loaded this program without a complaint.
+pub fn engine_with(program: &str) -> Engine {
+    let mut prolog = Engine::new();
+    let diagnostics = prolog.consult_str(program).unwrap();
+    assert!(diagnostics.is_empty(), "{diagnostics:?}");
+    prolog
+}
+
+/// The value of `X` in each answer, as `writeq/1` writes it.
+pub fn answers(prolog: &mut Engine, goal: &str) -> Vec<String> {
+    let answers = prolog.query(goal).unwrap().into_iter();
+    let value = |answer: ludolog::Result<Answer>| answer?.get::<Term>("X");
+    answers
+        .map(|answer| value(answer).unwrap_or_else(|error| panic!("{goal}: {error}")).to_string())
+        .collect()
 }

@@ -1,0 +1,3 @@
+factorial(0, 1).
+
+:- halt.

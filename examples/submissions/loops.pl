@@ -1,0 +1,3 @@
+factorial(N, F) :- catch(factorial_(N, F), _, factorial(N, F)).
+
+factorial_(_, _) :- repeat, fail.
