@@ -52,6 +52,9 @@ impl Limits {
     /// Puts the limits in force until [`Watch::stop`], within those that are already.
     #[inline]
     pub(super) fn start(self, m: &mut Machine) -> Watch {
+        if m.nesting() == 0 {
+            m.state.get::<Guard>().is_stopping = false;
+        }
         Watch((self != Limits::new()).then(|| self.impose(m)))
     }
 
@@ -119,6 +122,8 @@ struct Budget {
 
 #[derive(Default)]
 struct Guard {
+    /// The running query was interrupted, so its cleanup handlers are stopped too if they take long.
+    is_stopping: bool,
     budget: Option<Budget>,
     is_interrupted: Arc<AtomicBool>,
 }
@@ -156,8 +161,9 @@ pub(super) fn install(m: &mut Machine) {
 
 /// The error for an interruption that no query has met yet.
 pub(super) fn take_interruption(m: &mut Machine) -> Option<term::Error> {
-    let is_interrupted = m.state.get::<Guard>().is_interrupted.swap(false, Ordering::SeqCst);
-    is_interrupted.then(|| stop(&mut m.heap, &Error::Interrupted))
+    let guard = m.state.get::<Guard>();
+    guard.is_stopping |= guard.is_interrupted.swap(false, Ordering::SeqCst);
+    guard.is_stopping.then(|| stop(&mut m.heap, &Error::Interrupted))
 }
 
 fn enforce(m: &mut Machine) -> term::Result<()> {
