@@ -14,7 +14,6 @@ mod terms;
 mod types;
 
 pub use code::{Code, Origin};
-pub use liveness::Numbers;
 pub use op::{Kind, Op, Operand, Place, Reg, Role, Seen, Site, Switch};
 pub use select::{Entry, Procedure, Source, compile};
 pub use types::Types;
