@@ -122,19 +122,24 @@ reduce_simple(set(_), Items, Set) :-
 
 % The first pair with the extreme key: by value if all keys have one, else in standard order.
 extreme(Direction, Pairs, Extreme) :-
-    (   catch(maplist(evaluated_key, Pairs, Evaluated), error(type_error(_, _), _), fail)
+    (   catch(evaluated_keys(Pairs, Evaluated), error(type_error(_, _), _), fail)
     ->  Evaluated = [First|Rest]
     ;   Pairs = [First|Rest]
     ),
-    foldl(better(Direction), Rest, First, Extreme).
+    best(Rest, Direction, First, Extreme).
 
-evaluated_key(Expression-Witness, Value-Witness) :-
-    Value is Expression.
+evaluated_keys([], []).
+evaluated_keys([Expression-Witness|Pairs], [Value-Witness|Evaluated]) :-
+    Value is Expression,
+    evaluated_keys(Pairs, Evaluated).
 
-better(Direction, Key-Witness, Key0-Witness0, Best) :-
+best([], _, Best, Best).
+best([Pair|Pairs], Direction, Best0, Best) :-
+    Pair = Key-_,
+    Best0 = Key0-_,
     (   compare(Direction, Key, Key0)
-    ->  Best = Key-Witness
-    ;   Best = Key0-Witness0
+    ->  best(Pairs, Direction, Pair, Best)
+    ;   best(Pairs, Direction, Best0, Best)
     ).
 
 %!  foreach(:Generator, :Goal) is nondet.

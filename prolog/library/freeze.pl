@@ -32,10 +32,18 @@ conjunction([First|Rest], Goal) :-
 
 attr_unify_hook(Goal, Other) :-
     (   nonvar(Other)
-    ->  call(Goal)
+    ->  call_each(Goal)
     ;   get_attr(Other, freeze, Earlier)
     ->  put_attr(Other, freeze, (Earlier, Goal))
     ;   put_attr(Other, freeze, Goal)
+    ).
+
+% Each goal names its module, so a comma is one of ours.
+call_each(Goals) :-
+    (   Goals = (Earlier, Later)
+    ->  call_each(Earlier),
+        call_each(Later)
+    ;   call(Goals)
     ).
 
 attribute_goals(Variable) -->

@@ -7,7 +7,8 @@
 %!  recorda(+Key, @Term) is det.
 %   Stores a copy of Term before the others of Key.
 recorda(Key, Term) :-
-    recorda(Key, Term, _).
+    stored_key(Key, Stored),
+    asserta(record(Stored, Term)).
 
 %!  recorda(+Key, @Term, -Reference) is det.
 %   Like recorda/2, and gives a reference for erase/1.
@@ -18,7 +19,8 @@ recorda(Key, Term, Reference) :-
 %!  recordz(+Key, @Term) is det.
 %   Stores a copy of Term after the others of Key.
 recordz(Key, Term) :-
-    recordz(Key, Term, _).
+    stored_key(Key, Stored),
+    assertz(record(Stored, Term)).
 
 %!  recordz(+Key, @Term, -Reference) is det.
 %   Like recordz/2, and gives a reference for erase/1.
@@ -29,16 +31,20 @@ recordz(Key, Term, Reference) :-
 %!  recorded(?Key, ?Term) is nondet.
 %   Term is stored under Key.
 recorded(Key, Term) :-
-    recorded(Key, Term, _).
+    key_pattern(Key, Stored),
+    record(Stored, Term).
 
 %!  recorded(?Key, ?Term, ?Reference) is nondet.
 %   Like recorded/2, with the reference.
 recorded(Key, Term, Reference) :-
+    key_pattern(Key, Stored),
+    clause(record(Stored, Term), true, Reference).
+
+key_pattern(Key, Stored) :-
     (   var(Key)
     ->  Stored = Key
     ;   stored_key(Key, Stored)
-    ),
-    clause(record(Stored, Term), true, Reference).
+    ).
 
 %!  instance(+Reference, -Term) is semidet.
 %   Term is the stored term that Reference stands for.
@@ -47,5 +53,8 @@ instance(Reference, Term) :-
 
 % Only the name and the arity of a key count.
 stored_key(Key, Stored) :-
-    functor(Key, Name, Arity),
-    functor(Stored, Name, Arity).
+    (   atomic(Key)
+    ->  Stored = Key
+    ;   functor(Key, Name, Arity),
+        functor(Stored, Name, Arity)
+    ).

@@ -20,7 +20,7 @@ check_condition(Condition) :-
     ;   ( Condition = (A, B) ; Condition = (A ; B) )
     ->  check_condition(A),
         check_condition(B)
-    ;   memberchk(Condition, [nonvar(_), ground(_), ?=(_, _)])
+    ;   ( Condition = nonvar(_) ; Condition = ground(_) ; Condition = ?=(_, _) )
     ->  true
     ;   domain_error(when_condition, Condition)
     ).
@@ -28,7 +28,7 @@ check_condition(Condition) :-
 run_or_delay(Condition, Goal) :-
     (   waits(Condition, Left, Terms)
     ->  term_variables(Terms, Variables),
-        maplist(watch(delayed(_Done, Left, Goal)), Variables)
+        watch(Variables, delayed(_Done, Left, Goal))
     ;   call(Goal)
     ).
 
@@ -49,15 +49,18 @@ waits((A ; B), (LeftOfA ; LeftOfB), TermsOfA-TermsOfB) :-
     waits(A, LeftOfA, TermsOfA),
     waits(B, LeftOfB, TermsOfB).
 
-watch(Delayed, Variable) :-
+watch([], _).
+watch([Variable|Variables], Delayed) :-
     (   get_attr(Variable, when, Earlier)
     ->  put_attr(Variable, when, [Delayed|Earlier])
     ;   put_attr(Variable, when, [Delayed])
-    ).
+    ),
+    watch(Variables, Delayed).
 
-attr_unify_hook(Newest, _) :-
-    reverse(Newest, Delayed),
-    maplist(wake, Delayed).
+attr_unify_hook([], _).
+attr_unify_hook([Newest|Earlier], Value) :-
+    attr_unify_hook(Earlier, Value),
+    wake(Newest).
 
 wake(delayed(Done, Condition, Goal)) :-
     (   var(Done)

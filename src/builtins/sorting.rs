@@ -1,9 +1,7 @@
 //! Comparing and sorting in the standard order, and grouping the answers of `bagof/3`.
 
-use std::cmp::Ordering;
-
 use crate::machine::{Arg, Machine, builtins};
-use crate::term::{Atom, Cell, Compound, Error, Heap, Result, Set, atom};
+use crate::term::{Atom, Cell, Compound, Error, Heap, Result, Set, View, atom};
 
 builtins! {
     /// compare(?Order, @Term1, @Term2) is semidet.
@@ -59,8 +57,10 @@ builtins! {
         };
         let keyed = items.into_iter().map(|item| Ok((key_at(m, item, &path)?, item)));
         let mut keyed: Vec<(Cell, Cell)> = keyed.collect::<Result<_>>()?;
-        let directed = if is_descending { Ordering::reverse } else { |order| order };
-        keyed.sort_by(|a, b| directed(m.heap.compare(a.0, b.0)));
+        // Equal keys keep their order through both reversals.
+        is_descending.then(|| keyed.reverse());
+        sort_by_term(&m.heap, &mut keyed, |(key, _)| key);
+        is_descending.then(|| keyed.reverse());
         if !keeps_equals {
             keyed.dedup_by(|later, earlier| m.heap.identical(earlier.0, later.0));
         }
@@ -115,9 +115,53 @@ fn sorted_items(heap: &Heap, list: Cell, result: Cell) -> Result<Vec<Cell>> {
     if items.iter().all(|item| item.as_int().is_some()) {
         items.sort_unstable_by_key(|item| item.bits() as i64);
     } else {
-        items.sort_by(|&a, &b| heap.compare(a, b));
+        sort_by_term(heap, &mut items, |item| item);
     }
     Ok(items)
+}
+
+/// Shorter lists are not worth ranking.
+const RANKED_LENGTH: usize = 24;
+/// How far down their first arguments terms of one functor are ranked.
+const RANKED_DEPTH: usize = 4;
+
+/// A stable sort. Most comparisons are settled by ranks, which spares them a visit to the heap.
+fn sort_by_term<T: Copy>(heap: &Heap, items: &mut [T], term: impl Fn(T) -> Cell) {
+    let terms = items.iter().map(|&item| term(item));
+    let Some(ranks) = (items.len() >= RANKED_LENGTH).then(|| ranks(heap, terms.collect())).flatten() else {
+        return items.sort_by(|&a, &b| heap.compare(term(a), term(b)));
+    };
+    let mut ranked: Vec<(u64, T)> = ranks.into_iter().zip(items.iter().copied()).collect();
+    ranked.sort_by_key(|&(rank, _)| rank);
+    for ties in ranked.chunk_by_mut(|a, b| a.0 == b.0).filter(|ties| ties.len() > 1) {
+        ties.sort_by(|a, b| heap.compare(term(a.1), term(b.1)));
+    }
+    items.iter_mut().zip(ranked).for_each(|(item, (_, sorted))| *item = sorted);
+}
+
+/// A number for each term, such that a lower one means an earlier term, if the terms are alike enough.
+fn ranks(heap: &Heap, mut terms: Vec<Cell>) -> Option<Vec<u64>> {
+    for _ in 0..RANKED_DEPTH {
+        let Some(first) = heap.as_compound(terms[0]).filter(|first| first.arity() > 0) else { break };
+        for term in &mut terms {
+            *term = heap.arg(heap.as_compound(*term).filter(|other| other.functor == first.functor)?, 0);
+        }
+    }
+    let of_number = |value: f64| {
+        // Adding zero turns -0.0 into 0.0.
+        let bits = (value + 0.0).to_bits();
+        (!value.is_nan()).then_some(if value < 0.0 { !bits } else { bits | 1 << 63 })
+    };
+    let of_text =
+        |text: &str| u64::from_be_bytes(std::array::from_fn(|at| *text.as_bytes().get(at).unwrap_or(&0)));
+    let rank = |term| match (heap.view(terms[0]), heap.view(term)) {
+        (View::Int(_) | View::Float(_), View::Int(value)) => of_number(value as f64),
+        (View::Int(_) | View::Float(_), View::Float(value)) => of_number(value),
+        (View::Atom(_), View::Atom(name)) if name != Atom::NIL => Some(of_text(heap.atoms.text(name))),
+        (View::Str(_), View::Str(text)) => Some(of_text(text)),
+        _ => None,
+    };
+    terms.iter().copied().map(rank).collect()
 }
 
 #[inline]
@@ -129,7 +173,7 @@ fn pair(heap: &Heap, term: Cell) -> Result<[Cell; 2]> {
 fn sorted_pairs(heap: &Heap, pairs: Cell) -> Result<Vec<(Cell, Cell)>> {
     let keyed = heap.list_items(pairs)?.into_iter().map(|item| Ok((pair(heap, item)?[0], item)));
     let mut keyed: Vec<(Cell, Cell)> = keyed.collect::<Result<_>>()?;
-    keyed.sort_by(|a, b| heap.compare(a.0, b.0));
+    sort_by_term(heap, &mut keyed, |(key, _)| key);
     Ok(keyed)
 }
 

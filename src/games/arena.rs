@@ -25,10 +25,10 @@ pub struct Vertex {
 ///
 /// The walk goes backwards from the targets, breadth first, and crosses each edge once.
 pub fn attract(vertices: &mut Positions<Vertex>, edges: &[Edge]) -> Vec<(Id, u32)> {
-    let mut earlier_entry = Vec::with_capacity(edges.len());
+    let mut entries = Vec::with_capacity(edges.len());
     for (index, &(from, to)) in (0..).zip(edges) {
         vertices[from].escapes += 1;
-        earlier_entry.push(vertices[to].last_entry.replace(index));
+        entries.push((from, vertices[to].last_entry.replace(index)));
     }
     let all = 0..vertices.count() as Id;
     let mut ranked: Vec<_> = all.clone().filter(|&id| vertices[id].is_target).map(|id| (id, 0)).collect();
@@ -42,8 +42,10 @@ pub fn attract(vertices: &mut Positions<Vertex>, edges: &[Edge]) -> Vec<(Id, u32
     let mut done = 0;
     while let Some(&(to, rank)) = ranked.get(done) {
         done += 1;
-        for entry in std::iter::successors(vertices[to].last_entry, |&entry| earlier_entry[entry as usize]) {
-            let from = edges[entry as usize].0;
+        let mut next_entry = vertices[to].last_entry;
+        while let Some(entry) = next_entry {
+            let (from, earlier) = entries[entry as usize];
+            next_entry = earlier;
             let vertex = &mut vertices[from];
             vertex.escapes -= 1;
             if !vertex.is_attracted && (vertex.eve_moves || vertex.escapes == 0) {

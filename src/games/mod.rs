@@ -22,7 +22,7 @@ use self::positions::{Id, Player, Positions};
 use self::rules::{Closure, Game};
 use self::score::Score;
 use crate::machine::{Arg, Machine, Root, builtins};
-use crate::term::{Atom, Cell, Error, Heap, Record, Result, atom};
+use crate::term::{Atom, Cell, Error, Heap, Map, Record, Result, atom};
 
 pub fn register(m: &mut Machine) {
     m.register(BUILTINS);
@@ -117,9 +117,15 @@ builtins! {
     pure det "$attractor"(m, edges: Vec<Cell>, eve: Vec<Cell>, targets: Vec<Cell>, bytes: usize, ranks: Cell, strategy: Cell) {
         let heap = &mut m.heap;
         let mut vertices = Positions::<Vertex>::new(bytes);
+        // A large arena is bound by cache misses, and an atom or an integer is found here with fewer.
+        let mut simple = Map::<Cell, Id>::new();
+        let mut number = |heap: &mut Heap, vertex: Cell| match simple.get(&vertex) {
+            Some(&id) => Ok(id),
+            None => vertices.intern(heap, vertex).inspect(|&id| simple.extend(vertex.is_immediate().then_some((vertex, id)))),
+        };
         let edges = edges.into_iter().map(|edge| {
             let [from, to] = heap.matches(edge, atom!("-")).ok_or_else(|| Error::expected("pair", edge))?;
-            Ok((vertices.intern(heap, from)?, vertices.intern(heap, to)?))
+            Ok((number(heap, from)?, number(heap, to)?))
         });
         let edges = edges.collect::<Result<Vec<_>>>()?;
         for vertex in eve {

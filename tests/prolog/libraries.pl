@@ -161,3 +161,50 @@ test(when_decided, R == yes) :- when(?=(X, Y), R = yes), var(R), X = Y.
 test(when_condition, error(domain_error(when_condition, foo))) :- when(foo, true).
 
 :- end_tests(coroutines).
+
+:- begin_tests(long_sorts).
+
+% A stable insertion sort on the first argument.
+inserted(Pair, Sorted, Longer) :-
+    (   Sorted = [First|Others],
+        arg(1, First, Known),
+        arg(1, Pair, Key),
+        Known @=< Key
+    ->  Longer = [First|Rest],
+        inserted(Pair, Others, Rest)
+    ;   Longer = [Pair|Sorted]
+    ).
+
+keys([0, 0.0, -0.0, 1, 1.0, -1, -1.5, 1.0Inf, 9007199254740993, 9007199254740992, 9007199254740992.0]).
+keys([1, 2.5, 1r3, 1.5NaN, 100000000000000000000]).
+keys(['', a, 'B', é, z, abcdefgh, abcdefghi, abcdefgha]).
+keys([a, [], 'A', "a", 1]).
+keys(["", "a", "abcdefghij", "abcdefghia"]).
+keys([[1, b], [1, a], [0], [2]]).
+keys([f(1), f(0, 0), g(0)]).
+
+test(follow_the_standard_order, forall(keys(Keys))) :-
+    set_random(seed(1)),
+    findall(Key-Place, ( between(1, 100, Place), random_member(Key, Keys) ), Pairs),
+    foldl(inserted, Pairs, [], Sorted),
+    keysort(Pairs, ByKey),
+    msort(Pairs, Whole),
+    reverse(Pairs, Backwards),
+    sort(1, @>=, Backwards, Descending),
+    reverse(Descending, Ascending),
+    [ByKey, Whole, Ascending] == [Sorted, Sorted, Sorted].
+
+:- end_tests(long_sorts).
+
+:- begin_tests(many_delays).
+
+test(on_one_variable) :-
+    length(Copies, 50000),
+    maplist(copy_later(Value), Copies),
+    Value = 1,
+    maplist(==(1), Copies).
+
+copy_later(Value, Copy) :-
+    freeze(Value, Copy = Value).
+
+:- end_tests(many_delays).
