@@ -22,6 +22,10 @@ aggregate_all(Aggregate, Goal, Result) :-
     ;   nonvar(Aggregate),
         Aggregate = sum(Expression)
     ->  running_sum(Expression, Goal, Result)
+    ;   nonvar(Aggregate),
+        extreme(Aggregate, Direction, Pair, Best, Extreme)
+    ->  running_best(Direction, Pair, Goal, Best),
+        Result = Extreme
     ;   template(Aggregate, Template),
         findall(Template, Goal, Items),
         reduce(Aggregate, Items, Result)
@@ -37,6 +41,35 @@ running_sum(Expression, Goal, Sum) :-
         fail
     ;   arg(1, Total, Sum)
     ).
+
+% Aggregate asks for the Key-Witness pair whose key is furthest in Direction, and gives it as Extreme.
+extreme(max(X), >, X-[], Max-_, Max).
+extreme(min(X), <, X-[], Min-_, Min).
+extreme(max(X, W), >, X-W, Max-Witness, max(Max, Witness)).
+extreme(min(X, W), <, X-W, Min-Witness, min(Min, Witness)).
+
+% Keys go by their value where they have one, and else by the standard order. The first of equals wins.
+running_best(Direction, Expression-Witness, Goal, Best) :-
+    duplicate_term(best(none), State),
+    (   call(Goal),
+        key_value(Expression, Key),
+        arg(1, State, Known),
+        beats(Known, Direction, Key),
+        nb_setarg(1, State, Key-Witness),
+        fail
+    ;   arg(1, State, Best)
+    ).
+
+key_value(Expression, Key) :-
+    (   number(Expression)
+    ->  Key = Expression
+    ;   catch(Key is Expression, error(type_error(_, _), _), Key = Expression)
+    ).
+
+beats(none, _, _).
+beats(Known-_, Direction, Key) :-
+    compare(Direction, Key, Known),
+    \+ ( number(Key), number(Known), Key =:= Known ).
 
 %!  aggregate_all(+Aggregate, +Discriminator, :Goal, -Result) is semidet.
 %   As aggregate_all/3, over the solutions that differ in Discriminator or in what is aggregated.
@@ -105,42 +138,16 @@ reduce_simple(count, Items, Count) :-
 reduce_simple(sum(_), Items, Sum) :-
     sum_list(Items, Sum).
 reduce_simple(max(_), Items, Max) :-
-    pairs_keys(Pairs, Items),
-    !,
-    extreme(>, Pairs, Max-_).
+    aggregate_all(max(X), member(X, Items), Max).
 reduce_simple(min(_), Items, Min) :-
-    pairs_keys(Pairs, Items),
-    !,
-    extreme(<, Pairs, Min-_).
-reduce_simple(max(_, _), Pairs, max(Max, Witness)) :-
-    extreme(>, Pairs, Max-Witness).
-reduce_simple(min(_, _), Pairs, min(Min, Witness)) :-
-    extreme(<, Pairs, Min-Witness).
+    aggregate_all(min(X), member(X, Items), Min).
+reduce_simple(max(_, _), Pairs, Max) :-
+    aggregate_all(max(X, Witness), member(X-Witness, Pairs), Max).
+reduce_simple(min(_, _), Pairs, Min) :-
+    aggregate_all(min(X, Witness), member(X-Witness, Pairs), Min).
 reduce_simple(bag(_), Items, Items).
 reduce_simple(set(_), Items, Set) :-
     sort(Items, Set).
-
-% The first pair with the extreme key: by value if all keys have one, else in standard order.
-extreme(Direction, Pairs, Extreme) :-
-    (   catch(evaluated_keys(Pairs, Evaluated), error(type_error(_, _), _), fail)
-    ->  Evaluated = [First|Rest]
-    ;   Pairs = [First|Rest]
-    ),
-    best(Rest, Direction, First, Extreme).
-
-evaluated_keys([], []).
-evaluated_keys([Expression-Witness|Pairs], [Value-Witness|Evaluated]) :-
-    Value is Expression,
-    evaluated_keys(Pairs, Evaluated).
-
-best([], _, Best, Best).
-best([Pair|Pairs], Direction, Best0, Best) :-
-    Pair = Key-_,
-    Best0 = Key0-_,
-    (   compare(Direction, Key, Key0)
-    ->  best(Pairs, Direction, Pair, Best)
-    ;   best(Pairs, Direction, Best0, Best)
-    ).
 
 %!  foreach(:Generator, :Goal) is nondet.
 %   The conjunction of Goal for each solution of Generator, which keeps Goal's own bindings.
