@@ -30,7 +30,8 @@ impl Player {
 /// A key is the player, then the term's cells at seven bits a byte. That is a fifth of their size on
 /// a typical board, and a large search is bound by its cache misses.
 pub struct Positions<T> {
-    index: HashTable<Id>,
+    /// Each number is beside its hash, so that the table grows without reading a key.
+    index: HashTable<(u32, Id)>,
     hasher: RandomState,
     keys: Vec<u8>,
     /// Where each key starts, and where the last one ends.
@@ -64,7 +65,7 @@ impl<T: Default> Positions<T> {
     }
 
     fn bytes(&self) -> usize {
-        self.keys.len() + self.count() * (size_of::<T>() + 3 * size_of::<Id>())
+        self.keys.len() + self.count() * (size_of::<T>() + 4 * size_of::<Id>())
     }
 
     /// Fails if the table, with the `others` bytes that its search holds, is over the limit.
@@ -113,15 +114,16 @@ impl<T: Default> Positions<T> {
     fn settle(&mut self) -> Id {
         let Positions { index, hasher, keys, starts, notes, .. } = self;
         let start = starts[notes.len()] as usize;
-        let hash = hasher.hash_one(&keys[start..]);
-        if let Some(&id) = index.find(hash, |&id| key(keys, starts, id) == &keys[start..]) {
+        let hash = hasher.hash_one(&keys[start..]) as u32;
+        let is_same = |&(other, id): &(u32, Id)| other == hash && key(keys, starts, id) == &keys[start..];
+        if let Some(&(_, id)) = index.find(widened(hash), is_same) {
             keys.truncate(start);
             return id;
         }
         let id = notes.len() as Id;
         starts.push(keys.len() as u32);
         notes.push(T::default());
-        index.insert_unique(hash, id, |&id| hasher.hash_one(key(keys, starts, id)));
+        index.insert_unique(widened(hash), (hash, id), |&(hash, _)| widened(hash));
         id
     }
 
@@ -158,6 +160,11 @@ impl<T: Default> Positions<T> {
     pub fn ensure_relieved(&self, others: usize) -> Result<()> {
         self.ensure_room(others + self.limit / 4 * 3)
     }
+}
+
+/// The table reads both ends of a hash.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash) << 32 | u64::from(hash)
 }
 
 fn key<'a>(keys: &'a [u8], starts: &[u32], id: Id) -> &'a [u8] {

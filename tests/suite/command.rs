@@ -55,6 +55,12 @@ fn goals_run_in_order_until_one_fails() {
 }
 
 #[test]
+fn arguments_reach_the_program_as_text() {
+    let program = ":- use_module(library(main)).\n:- initialization(main, main).\nmain(Words) :- print(Words).";
+    run(program, &["--", "-g", "X), halt(3"], "").stdout_eq("['-g','X), halt(3']");
+}
+
+#[test]
 fn open_files_are_written_out_at_the_end() {
     let folder = folder_with("");
     Command::new(LUDOLOG)

@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use clap::Parser;
-use ludolog::{Builder, Diagnostic, Engine, Error, Limits, Severity, Toplevel};
+use ludolog::{Builder, Diagnostic, Engine, Error, Limits, Severity, Term, Toplevel};
 
 use screen::Screen;
 
@@ -59,6 +59,9 @@ struct Arguments {
     /// Stop the program when it holds this much memory, such as 256m
     #[arg(long, value_name = "SIZE", value_parser = size)]
     memory_limit: Option<usize>,
+    /// What the program finds in the flag `argv`
+    #[arg(last = true, value_name = "ARGUMENTS")]
+    argv: Vec<String>,
 }
 
 fn size(text: &str) -> Result<usize, &'static str> {
@@ -146,6 +149,11 @@ fn run(toplevel: &mut Toplevel, arguments: &Arguments, screen: Option<Screen>) -
     if let Some(screen) = screen.clone() {
         screen.interrupt_with(toplevel.engine().interrupter());
         toplevel.on_key(move || screen.key());
+    }
+    if !arguments.argv.is_empty() {
+        let words = Term::list(arguments.argv.iter().map(Term::atom));
+        let setting = toplevel.engine().query("set_prolog_flag(argv, Words)");
+        setting.and_then(|query| query.bind("Words", words).holds()).map_err(complain)?;
     }
     for file in &arguments.files {
         toplevel.engine().consult_file(file).map_err(complain)?;
