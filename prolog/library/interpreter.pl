@@ -119,7 +119,20 @@ run_clauses(Choose, Module, Visit) :-
     ).
 
 solve(Body, Module, Visit) :-
-    run_clauses(=(Body), Module, Visit).
+    with_variables_called(Body, Fixed),
+    run_clauses(=(Fixed), Module, Visit).
+
+% A goal that is unbound at the start cuts no further than itself, whatever it becomes.
+with_variables_called(Body, Fixed) :-
+    (   var(Body)
+    ->  Fixed = call(Body)
+    ;   ( Body = (_, _) ; Body = (_ ; _) ; Body = (_ -> _) ; Body = (_ *-> _) )
+    ->  Body =.. [Connective, Left, Right],
+        Fixed =.. [Connective, FixedLeft, FixedRight],
+        with_variables_called(Left, FixedLeft),
+        with_variables_called(Right, FixedRight)
+    ;   Fixed = Body
+    ).
 
 conjunction([], true).
 conjunction([Goal|Goals], (Goal, Rest)) :-
@@ -162,11 +175,9 @@ proceed([Module:Goal|Rest], Visit, Stop) :-
     step(Goal, Module, Visit, Rest, Stop).
 
 branch(Either, Or, Module, Visit, Branch) :-
-    (   nonvar(Either),
-        Either = (If -> Then)
+    (   Either = (If -> Then)
     ->  ( solve(If, Module, Visit) -> Branch = Then ; Branch = Or )
-    ;   nonvar(Either),
-        Either = (If *-> Then)
+    ;   Either = (If *-> Then)
     ->  ( solve(If, Module, Visit) *-> Branch = Then ; Branch = Or )
     ;   ( Branch = Either ; Branch = Or )
     ).

@@ -157,11 +157,22 @@ say(Format, Arguments) :-
     interpreter:solve(Goal, user, tracer:visit(1)).
 
 % What observes a program that the tracer joins as it runs.
-'$tracer'(tracer:visit(1)).
+'$tracer'(tracer:visit(1)) :-
+    is_watching.
+
+% A leap with no spy point can run at full speed.
+is_watching :-
+    (   '$tracing'(leap)
+    ->  \+ \+ spy_point(_, _)
+    ;   tracing
+    ).
 
 visit(Depth, Module:Goal) :-
-    (   ( is_silent(Goal) ; '$tracing'(off) )
+    (   is_silent(Goal)
     ->  call(Module:Goal)
+    ;   \+ is_watching
+    ->  b_setval('$observer', default),
+        call(Module:Goal)
     ;   catch(box(Depth, Module:Goal), '$retry'(Depth, Again), ( Again == true, visit(Depth, Module:Goal) ))
     ).
 

@@ -84,7 +84,7 @@ impl Diagnostic {
         let others =
             self.related.iter().map(|(at, label)| (at, AnnotationKind::Context, Some(label.as_str())));
         let marks: Vec<_> = primary.chain(others).collect();
-        let snippets = marks.chunk_by(|a, b| a.0.file == b.0.file).map(|marks| {
+        let snippets = marks.chunk_by(|a, b| Arc::ptr_eq(&a.0.source, &b.0.source)).map(|marks| {
             let starts = marks.iter().map(|(at, ..)| *at);
             let first = starts.clone().min_by_key(|at| at.span.start).unwrap_or(marks[0].0);
             // The renderer would go through a whole file for each message.

@@ -49,7 +49,7 @@ pub fn consult(
 
 fn load(m: &mut Machine, name: Atom, module: Atom, source: Source) -> Result<Loading> {
     let is_embedded = matches!(source, Source::Embedded(_));
-    let text = remember(m, name, module, source, None)?;
+    let (text, start) = remember(m, name, module, source, None)?;
     m.heap.atoms.pin(module);
     m.loader().loading.push(Loading {
         name,
@@ -65,7 +65,7 @@ fn load(m: &mut Machine, name: Atom, module: Atom, source: Source) -> Result<Loa
     let standard = is_embedded.then(|| Syntax::standard(&mut m.heap));
     let outer_syntax = standard.map(|standard| std::mem::replace(m.syntax(), standard));
     let (quotes, silenced) = (m.syntax().double_quotes, m.loader().silenced.clone());
-    let outcome = read_terms(m, name, &text);
+    let outcome = read_terms(m, name, &text, start);
     if outcome.is_ok() && !current(m).conditions.is_empty() {
         m.complain(Problem::UnbalancedCondition);
     }
@@ -84,20 +84,25 @@ fn load(m: &mut Machine, name: Atom, module: Atom, source: Source) -> Result<Loa
     outcome.map(|()| finished)
 }
 
-/// Reads a source's text, and forgets what an earlier version of it defined.
+/// Reads a source's text, and forgets what an earlier version of it defined. Tells where its terms start.
 fn remember(
     m: &mut Machine,
     name: Atom,
     context: Atom,
     source: Source,
     includer: Option<Atom>,
-) -> Result<Arc<str>> {
+) -> Result<(Arc<str>, usize)> {
     let is_embedded = matches!(source, Source::Embedded(_));
-    let (text, modified) = source.read(&m.streams().gate)?;
+    let (mut text, modified) = source.read(&m.streams().gate)?;
+    let mut start = if text.starts_with("#!") { text.find('\n').unwrap_or(text.len()) } else { 0 };
+    // Each `[user]` adds to the ones before, whose clauses keep their place in the text.
+    if let Some(earlier) = m.loader().loaded.get(&name).filter(|_| name == atom!("user")) {
+        text.insert_str(0, &earlier.text);
+        start += earlier.text.len();
+    }
     if u32::try_from(text.len()).is_err() {
         return Err(Error::resource("memory"));
     }
-    // Each `[user]` adds to the ones before.
     if name != atom!("user") {
         clauses::unload(m, name);
     }
@@ -113,15 +118,14 @@ fn remember(
     };
     let text = loaded.text.clone();
     m.loader().loaded.insert(name, loaded);
-    Ok(text)
+    Ok((text, start))
 }
 
 pub(super) fn current(m: &mut Machine) -> &mut Loading {
     m.loader().loading.last_mut().expect("a source is being loaded")
 }
 
-fn read_terms(m: &mut Machine, file: Atom, text: &str) -> Result<()> {
-    let start = if text.starts_with("#!") { text.find('\n').unwrap_or(text.len()) } else { 0 };
+fn read_terms(m: &mut Machine, file: Atom, text: &str, start: usize) -> Result<()> {
     let mut lexer = Lexer::new(text, start);
     let mut origin = Origin { file, line: 1, offset: 0 };
     loop {
@@ -222,8 +226,8 @@ fn include(m: &mut Machine, spec: Cell) -> Result<()> {
     if includers.take(loaded.len()).any(|file| file == name) {
         return Err(Error::permission("include", "source_sink", name).with_message("it includes itself"));
     }
-    let text = remember(m, name, module, source, Some(origin.file))?;
-    let outcome = read_terms(m, name, &text);
+    let (text, start) = remember(m, name, module, source, Some(origin.file))?;
+    let outcome = read_terms(m, name, &text, start);
     let loading = current(m);
     (loading.origin, loading.span) = (origin, span);
     outcome

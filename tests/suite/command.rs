@@ -56,7 +56,8 @@ fn goals_run_in_order_until_one_fails() {
 
 #[test]
 fn arguments_reach_the_program_as_text() {
-    let program = ":- use_module(library(main)).\n:- initialization(main, main).\nmain(Words) :- print(Words).";
+    let program =
+        ":- use_module(library(main)).\n:- initialization(main, main).\nmain(Words) :- print(Words).";
     run(program, &["--", "-g", "X), halt(3"], "").stdout_eq("['-g','X), halt(3']");
 }
 
@@ -76,6 +77,12 @@ fn piped_input_gives_a_clean_transcript() {
     let input = "member(X, [1, 2, 3]). % a comment\n;\nread(Term).\nmy(\nterm).\n[user].\nfact(1).\nend_of_file.\nfact(N)";
     let output = "X = 1 ;\nX = 2 .\n\nTerm = my(term).\n\ntrue.\n\nN = 1.\n\n";
     run("", &[], input).success().stderr_eq("").stdout_eq(output);
+}
+
+#[test]
+fn typed_clauses_keep_their_source() {
+    let input = "[user].\nfirst :- missing.\nend_of_file.\n[user].\nsecond(clause).\nend_of_file.\nfirst.\n";
+    run("", &[], input).stderr_eq("error: unknown procedure missing/0\n...\n1 | first :- missing.\n...");
 }
 
 #[test]
