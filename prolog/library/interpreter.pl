@@ -202,11 +202,12 @@ matching_clauses(Module:Head, Clauses) :-
             ),
             Clauses).
 
-% A goal as its clause has it, with its module unless that is `user`.
+% A goal as the user would type it, with its module only where that is needed.
 shown(Module:Goal, Shown) :-
-    (   Module == user
-    ->  Shown = Goal
-    ;   Shown = Module:Goal
+    (   '$user_goal'(Module:Goal, Home, _),
+        \+ '$user_goal'(user:Goal, Home, _)
+    ->  Shown = Home:Goal
+    ;   Shown = Goal
     ).
 
 %!  call_with_depth_limit(:Goal, +Limit, -Result) is nondet.

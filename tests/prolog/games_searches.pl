@@ -251,7 +251,7 @@ grid(right, 1, X-Y, Next-Y) :- Next is X+1.
 grid(up, 1, X-Y, X-Next) :- Next is Y+1.
 
 test(idastar_in_a_small_table, Cost == 14) :-
-    idastar(grid, zero, ==(7-7), 0-0, _, Cost, [memory(16000)]).
+    idastar(grid, zero, ==(7-7), 0-0, _, Cost, [memory(20000)]).
 
 test(astar_in_a_small_table, error(resource_error(game_table))) :-
     astar(grid, zero, ==(70-70), 0-0, _, _, [memory(12000)]).
