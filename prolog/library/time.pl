@@ -22,21 +22,38 @@ time(Goal) :-
         fail
     ).
 
-spent(spent(Inferences, Cpu, Wall)) :-
+spent(spent(Inferences, Cpu, Wall, Hits)) :-
+    memo_statistics(Hits),
     get_time(Wall),
     statistics(cputime, Cpu),
     statistics(inferences, Inferences).
 
 % Everything that time/1 prints is printed here.
-report(since(spent(Inferences0, Cpu0, Wall0))) :-
-    spent(spent(Inferences1, Cpu1, Wall1)),
+report(since(spent(Inferences0, Cpu0, Wall0, Hits0))) :-
+    spent(spent(Inferences1, Cpu1, Wall1, Hits)),
     Inferences is Inferences1-Inferences0,
     Cpu is Cpu1-Cpu0,
     Wall is Wall1-Wall0,
     Share is min(100, round(100*Cpu/max(Wall, 1.0e-6))),
     Lips is round(Inferences/max(Cpu, 1.0e-6)),
     format(user_error, "~N% ~D inferences, ~3f CPU in ~3f seconds (~d% CPU, ~d Lips)~n",
-           [Inferences, Cpu, Wall, Share, Lips]).
+           [Inferences, Cpu, Wall, Share, Lips]),
+    findall(Text, remembered(Hits0, Hits, Text), Texts),
+    (   Texts == []
+    ->  true
+    ;   atomic_list_concat(Texts, ', ', Calls),
+        format(user_error, "% The memo answered ~w. To switch it off: set_prolog_flag(memo, false).~n", [Calls])
+    ).
+
+remembered(Before, After, Text) :-
+    member(Predicate-Total, After),
+    (   memberchk(Predicate-Earlier, Before)
+    ->  Count is Total-Earlier
+    ;   Count = Total
+    ),
+    Count > 0,
+    Predicate = _:Indicator,
+    format(atom(Text), "~D calls to ~q", [Count, Indicator]).
 
 %!  statistics is det.
 %   Reports the time and the memory that the engine has taken.

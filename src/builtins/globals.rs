@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 
 use super::terms::argument_offset;
 use crate::machine::{Machine, Solutions, builtins};
-use crate::term::{Atom, Attributes, Cell, Compound, Error, Functor, Map, Number, Result, View, atom};
+use crate::term::{Atom, Attributes, Cell, Compound, Error, Functor, Heap, Map, Number, Result, View, atom};
 
 /// For each global variable, the index in [`Machine::globals`] of a term whose argument is its value.
 #[derive(Default)]
@@ -85,6 +85,17 @@ builtins! {
     /// get_flag(+Key, -Value) is semidet.
     /// Value is that of a flag of `flag/3`.
     impure det "get_flag"(m, key: Cell, value: Cell) { get_flag(m, key, value) }
+
+    /// current_flag(?Key) is nondet.
+    /// A flag of `flag/3` has been set under Key.
+    impure nondet "current_flag"(m, key: Cell) {
+        let term = |heap: &mut Heap, key: Cell| if key.is_immediate() { key } else {
+            let functor = Functor::from_header(key);
+            if functor.arity() == 0 { functor.name().into() } else { heap.skeleton(functor) }
+        };
+        let keys: Vec<Cell> = m.state.get::<Flags>().0.keys().map(|&key| term(&mut m.heap, key)).collect();
+        Ok(Solutions::each(&mut m.heap, key, keys))
+    }
 
     /// set_flag(+Key, +Value) is det.
     /// Sets a flag of `flag/3`.

@@ -90,6 +90,19 @@ builtins! {
         Ok(m.heap.unify(value, found))
     }
 
+    /// '$stress'(+Tier) is det.
+    /// For tests: `jit`, `memo` or `collector` does its work at every chance.
+    impure det "$stress"(m, tier: Atom) {
+        match m.heap.atoms.text(tier) {
+            "jit" => m.settings.hot = 2,
+            "memo" => m.settings.always_remember = true,
+            "collector" => m.settings.always_collect = true,
+            _ => return Err(Error::domain("tier", tier)),
+        }
+        m.poll_within(0);
+        Ok(true)
+    }
+
     /// '$limit_time'(+Seconds, -Limit) is det.
     impure det "$limit_time"(m, seconds: f64, limit: Cell) {
         let bound = Instant::now().checked_add(duration(seconds)).map_or(Bound::Inferences(u64::MAX), Bound::Time);

@@ -13,7 +13,8 @@ mod wrapper;
 use indexmap::IndexMap;
 
 use crate::compile::PredId;
-use crate::machine::{Machine, builtins};
+use crate::database::{Definition, Predicate};
+use crate::machine::{Machine, Solutions, builtins};
 use crate::term::{Cell, atom};
 
 #[derive(Default)]
@@ -54,5 +55,14 @@ builtins! {
         }
         let pairs = m.heap.list(&pairs);
         Ok(m.heap.unify(list, pairs))
+    }
+
+    /// '$dynamic_predicate'(?Module, ?Name, ?Arity) is nondet.
+    impure nondet "$dynamic_predicate"(m, _module: Cell, _name: Cell, _arity: Cell) {
+        let recorded = m.heap.atoms.intern("$recorded");
+        let is_state = |own: &Predicate| own.module == recorded || !m.db.is_library(own.module);
+        let all = m.db.predicates().map(|(_, own)| own).filter(|own| own.definition == Definition::Dynamic && is_state(own));
+        let rows: Vec<[Cell; 3]> = all.map(|own| [own.module.into(), own.functor.name().into(), own.functor.arity().into()]).collect();
+        Ok(Solutions::lazy(rows.into_iter(), |m, row| Ok((0..3).all(|index| m.heap.unify(m.arg(index), row[index])))))
     }
 }

@@ -102,6 +102,8 @@ pub struct Schedule {
     trial: Option<Trial>,
     next_sample: u64,
     kept: Vec<PredId>,
+    /// The `program_version` that the waits were earned under.
+    version: u64,
 }
 
 /// The poll hook.
@@ -180,7 +182,11 @@ fn recursing(m: &Machine) -> Vec<PredId> {
 
 fn sample(m: &mut Machine) {
     let now = m.inferences();
-    m.state.get::<Memo>().schedule.next_sample = now + (now / 4).min(MAX_SAMPLE_GAP);
+    let memo = m.state.get::<Memo>();
+    memo.schedule.next_sample = now + (now / 4).min(MAX_SAMPLE_GAP);
+    if std::mem::replace(&mut memo.schedule.version, m.program_version) != m.program_version {
+        memo.accounts.values_mut().for_each(|account| (account.wait, account.next_trial) = (0, 0));
+    }
     let mut predicates = recursing(m);
     predicates.retain(|&id| can_wrap(m, id) && account(m, id).next_trial <= now);
     predicates.truncate(MAX_CANDIDATES);

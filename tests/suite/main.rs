@@ -8,4 +8,5 @@ mod plunit;
 mod support;
 #[cfg(all(unix, feature = "cli"))]
 mod terminal;
+mod tiers;
 mod toplevel;

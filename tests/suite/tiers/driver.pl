@@ -1,0 +1,39 @@
+% Runs each query of a generated program twice, and prints its first answers.
+
+main :-
+    forall(( between(1, 2, _), query(Shown, Goal) ),
+           catch(answers(Shown, Goal), Ball, caught(Ball))),
+    forall(fact(Fact), show(Fact)),
+    flag(count, Count, 0),
+    show(Count).
+
+answers(Shown, Goal) :-
+    Left = left(12),
+    (   call_cleanup(Goal, IsLast = true),
+        show(Shown),
+        % Indexing differs from one Prolog to the next, and so do the choice points that it leaves.
+        (   current_prolog_flag(jit, _)
+        ->  show(IsLast)
+        ;   true
+        ),
+        arg(1, Left, Before),
+        After is Before-1,
+        nb_setarg(1, Left, After),
+        After =:= 0
+    ->  show(enough)
+    ;   show(done)
+    ).
+
+caught(error(Formal, _)) :-
+    !,
+    show(Formal).
+caught(Ball) :-
+    show(Ball).
+
+show(Term) :-
+    (   cyclic_term(Term)
+    ->  writeln(cyclic)
+    ;   copy_term_nat(Term, Copy),
+        numbervars(Copy, 0, _),
+        write_term(Copy, [quoted(true), numbervars(true), max_depth(12), nl(true)])
+    ).
