@@ -70,7 +70,7 @@ builtins! {
     /// '$free_variables'(@Template, :Quantified, -Goal, -Variables, @Result) is det.
     pure det "$free_variables"(m, template: Cell, quantified: Cell, goal: Cell, variables: Cell, result: Cell) {
         m.heap.ensure_partial_list(result)?;
-        let mut bound: Set<Cell> = m.heap.variables(template).into_iter().collect();
+        let mut bound = m.heap.variables(template);
         let (mut module, mut inner) = m.heap.strip_module(m.context, quantified);
         let mut passed = Set::new();
         while let Some([hidden, rest]) = m.heap.matches(inner, atom!("^")) {
@@ -80,7 +80,9 @@ builtins! {
             bound.extend(m.heap.variables(hidden));
             (module, inner) = m.heap.strip_module(module, rest);
         }
-        let free = m.heap.variables(inner).into_iter().filter(|var| !bound.contains(var));
+        bound.sort_unstable_by_key(|var| var.bits());
+        let is_free = |var: &Cell| bound.binary_search_by_key(&var.bits(), |var| var.bits()).is_err();
+        let free = m.heap.variables(inner).into_iter().filter(is_free);
         let inner = m.heap.compound(atom!(":"), &[module.into(), inner]);
         Ok(unify_list(m, free, variables) && m.heap.unify(goal, inner))
     }

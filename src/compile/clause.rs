@@ -4,7 +4,7 @@
 //! they fail, a cut simply forgets it, and only another kind of goal pushes its choice point.
 
 use super::goal::{Goal, Intrinsic, Level, Lowered};
-use super::{Kind, Op, Operand, Place, PredId, Reg, Role};
+use super::{Closures, Kind, Op, Operand, Place, PredId, Reg, Role};
 use crate::term::{Cell, Heap};
 
 /// The ops of a procedure, before [`frames`](super::frames) places them.
@@ -228,8 +228,8 @@ impl<'a> Emitter<'a> {
                     .with(self.operands(args));
                 if Intrinsic::binds_nothing(*id) { self.test(op) } else { self.binding_test(op) }
             }
-            Goal::Call(predicate, args) => {
-                self.call(*predicate, args, is_last);
+            Goal::Call(predicate, module, args) => {
+                self.call(*predicate, module.map(Closures::new), args, is_last);
                 return is_last;
             }
             Goal::Level(level) => self.take_level(*level),
@@ -260,7 +260,7 @@ impl<'a> Emitter<'a> {
         }
     }
 
-    fn call(&mut self, predicate: PredId, args: &[Cell], is_last: bool) {
+    fn call(&mut self, predicate: PredId, closures: Option<Box<Closures>>, args: &[Cell], is_last: bool) {
         let mut items = self.operands(args);
         // Arguments are set in order, so one that comes from a register set earlier needs a copy.
         for index in 0..items.len() {
@@ -271,9 +271,7 @@ impl<'a> Emitter<'a> {
                 items[index] = self.define(Op::new(Kind::Move).on(items[index], Operand::NONE));
             }
         }
-        self.push(
-            Op::new(if is_last { Kind::Execute(predicate) } else { Kind::Call(predicate) }).with(items),
-        );
+        self.push(Op::new(if is_last { Kind::Execute } else { Kind::Call }(predicate, closures)).with(items));
         if !is_last {
             self.push(Op::site(Role::Return, 0));
         }

@@ -49,7 +49,7 @@ pub fn place(mut ops: Vec<Op>) -> (Vec<Op>, Vec<(u32, u32)>) {
         let mut save = None;
         match op.kind {
             Kind::Clause(_) => placer.finish_clause(),
-            Kind::Call(_) => {
+            Kind::Call(..) => {
                 let op = placer.save(homes, &live[index + 1].regs);
                 placer.out.push((op, index));
             }
@@ -131,7 +131,7 @@ impl Placer {
         if op.dst != Op::NO_DST {
             homes.in_reg.insert(op.dst);
         }
-        if let Kind::Call(_) = op.kind {
+        if let Kind::Call(..) = op.kind {
             homes.in_reg = Numbers::default();
         }
     }

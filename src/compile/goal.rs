@@ -9,6 +9,9 @@ use crate::term::{Atom, CELL_BYTES, Cell, Error, Functor, Heap, Map, Result, ato
 /// How deep control constructs may nest, other than to the right of `,` and `;`.
 pub const MAX_NESTING: usize = 256;
 
+/// The most arguments that `call/N` takes.
+const MAX_CALL_ARITY: usize = 11;
+
 /// The builtins that inlined goals call, which are the first in the machine's table.
 pub struct Intrinsic;
 
@@ -43,7 +46,8 @@ pub(super) enum Goal {
         module: Atom,
         args: Vec<Cell>,
     },
-    Call(PredId, Vec<Cell>),
+    /// With the module of the closure, if it is `call/N`.
+    Call(PredId, Option<Atom>, Vec<Cell>),
     Level(Level),
     Cut(Level),
     SoftCut(Level),
@@ -271,7 +275,14 @@ impl Lowering<'_> {
             None => {
                 self.may_have_defined = true;
                 self.clause.width = self.clause.width.max(args.len());
-                out.push(Goal::Call(self.linker.predicate(module, functor), args));
+                let takes_closure = functor.name() == atom!("call")
+                    && (1..=MAX_CALL_ARITY).contains(&args.len())
+                    && !self.linker.is_overridden(module, functor);
+                out.push(Goal::Call(
+                    self.linker.predicate(module, functor),
+                    takes_closure.then_some(module),
+                    args,
+                ));
             }
         }
     }

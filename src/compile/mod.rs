@@ -4,6 +4,7 @@
 //! instructions over unlimited registers, and [`frames`] moves what outlives a call into a frame.
 
 mod clause;
+mod closures;
 mod code;
 mod frames;
 pub mod goal;
@@ -13,6 +14,7 @@ mod select;
 mod terms;
 mod types;
 
+pub use closures::{Closure, Closures};
 pub use code::{Code, Origin};
 pub use op::{Kind, Op, Operand, Place, Reg, Role, Seen, Site, Switch};
 pub use select::{Entry, Procedure, Source, compile};

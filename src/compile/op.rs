@@ -3,7 +3,7 @@
 use std::cell::Cell as Shared;
 use std::rc::Weak;
 
-use super::{BuiltinId, Code, PredId, RoutineId, Types};
+use super::{BuiltinId, Closures, Code, PredId, RoutineId, Types};
 use crate::term::arithmetic::{Binary, Relation, Unary};
 use crate::term::{Atom, CELL_BYTES, Cell, Functor, Heap, Record, Tag};
 
@@ -26,7 +26,7 @@ pub enum Place {
     FreshSlot(u16),
 }
 
-/// A [`Place`] packed so that the interpreter reads its value with no branch.
+/// A [`Place`] packed so that a register is its own offset, and a constant its own value.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Operand(pub Cell);
 
@@ -87,9 +87,10 @@ pub enum Role {
 pub struct Site {
     /// The address of its native code, or zero.
     pub native: Shared<usize>,
-    /// How often the interpreter has passed here.
+    /// How often the interpreter has passed here, or the most there is if it has native code.
     pub heat: Shared<u32>,
-    /// How many more misses its native code may have before it is compiled again.
+    /// How many more misses its native code may have before it is compiled again. While it has none, how
+    /// often it has become hot.
     pub patience: Shared<u32>,
 }
 
@@ -98,6 +99,8 @@ pub struct Site {
 pub struct Switch {
     /// Sorted by key.
     pub cases: Vec<(Cell, u32)>,
+    /// The target of a list cell, which is also among the cases if it has one.
+    pub list: u32,
     pub unbound: u32,
     pub other: u32,
 }
@@ -109,11 +112,12 @@ impl Switch {
     /// The key of a dereferenced term, unless it is unbound.
     #[inline(always)]
     pub fn key(heap: &Heap, term: Cell) -> Option<Cell> {
-        match term.tag() {
-            Tag::List => Some(Functor::LIST.header()),
-            Tag::Struct => Some(heap.get(term.offset())),
-            Tag::Boxed => Some(Switch::BOX),
-            _ => (!term.is_var()).then_some(term),
+        if term.is_immediate() {
+            Some(term)
+        } else if term.is_compound() {
+            Some(heap.layout(term).functor.header())
+        } else {
+            (!term.is_var()).then_some(Switch::BOX)
         }
     }
 
@@ -192,10 +196,10 @@ pub enum Kind {
     SoftCut,
     /// Pushes a frame of this many slots if there is none yet, then does the `items`: slot, value, …
     Save(u16),
-    /// Calls the predicate on `items`, and returns to the next op.
-    Call(PredId),
+    /// Calls the predicate on `items`, and returns to the next op. For `call/N` it learns the closures.
+    Call(PredId, Option<Box<Closures>>),
     /// Pops the frame, if any, and jumps to the predicate on `items`.
-    Execute(PredId),
+    Execute(PredId, Option<Box<Closures>>),
     /// Pops the frame, if any, and returns.
     Proceed,
     /// Lets Rust decide what comes next. Its operands mean what the routine wants.
@@ -311,7 +315,7 @@ impl Op {
     /// Whether control may go on to the next op.
     pub fn falls_through(&self) -> bool {
         use Kind::*;
-        !matches!(self.kind, Switch(_) | Jump | Fail | Undo | Execute(_) | Proceed)
+        !matches!(self.kind, Switch(_) | Jump | Fail | Undo | Execute(..) | Proceed)
     }
 
     /// Whether all it does is set registers.
@@ -336,7 +340,7 @@ impl Op {
                 .cases
                 .iter_mut()
                 .map(|case| &mut case.1)
-                .chain([&mut switch.unbound, &mut switch.other])
+                .chain([&mut switch.list, &mut switch.unbound, &mut switch.other])
                 .for_each(change);
         }
     }

@@ -7,7 +7,7 @@ use std::rc::Rc;
 use super::clause::{Assembly, Emitter};
 use super::goal::{Lowered, lower};
 use super::{Code, Kind, Linker, Op, Operand, Origin, PredId, REGISTERS, Reg, Role, Switch, frames};
-use crate::term::{Atom, Cell, Error, Heap, Result};
+use crate::term::{Atom, Cell, Error, Functor, Heap, Result};
 
 /// How many leading arguments a switch may look at.
 const INDEXED_ARGUMENTS: usize = 6;
@@ -153,11 +153,14 @@ impl Selector {
         let mut arm = |clauses, is_bound: bool| {
             self.node(clauses, argument + 1, node.bound | u32::from(is_bound) << argument)
         };
-        let switch = Switch {
+        let mut switch = Switch {
+            list: 0,
             cases: arms.into_iter().map(|(key, clauses)| (key, arm(clauses, key != Switch::BOX))).collect(),
             other: arm(others, false),
             unbound: arm(node.clauses.clone(), false),
         };
+        let list = switch.cases.iter().find(|case| case.0 == Functor::LIST.header());
+        switch.list = list.map_or(switch.other, |case| case.1);
         self.out
             .ops
             .push(Op::new(Kind::Switch(Box::new(switch))).on(Operand::reg(argument as Reg), Operand::NONE));

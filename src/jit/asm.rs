@@ -90,6 +90,10 @@ impl<'f> Asm<'f> {
         self.ins().band_imm_s(value, mask)
     }
 
+    pub fn both(&mut self, first: Value, second: Value) -> Value {
+        self.ins().band(first, second)
+    }
+
     pub fn test(&mut self, condition: IntCC, value: Value, constant: i64) -> Value {
         self.ins().icmp_imm_s(condition, value, constant)
     }

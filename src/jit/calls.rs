@@ -11,9 +11,9 @@ use crate::machine::native::Field;
 use crate::machine::{Address, code_of};
 
 /// The most ops that a callee may have run, to be inlined.
-const INLINED_OPS: usize = 40;
+const INLINED_OPS: usize = 30;
 /// A region that has this many ops inlines no more.
-const INLINING_BUDGET: usize = 80;
+const INLINING_BUDGET: usize = 14;
 
 fn reached(code: &Code) -> impl Iterator<Item = &Op> {
     code.ops.iter().filter(|op| op.reached.get())
@@ -40,7 +40,7 @@ impl Region<'_> {
     }
 
     fn calls_itself_last(&self, op: &Op) -> bool {
-        matches!(op.kind, Kind::Execute(callee) if self.m.links.entry(callee) == Some(Address::after(self.op, 0)))
+        matches!(op.kind, Kind::Execute(callee, _) if self.m.links.entry(callee) == Some(Address::after(self.op, 0)))
     }
 
     /// Makes this entry the start of a loop, if its code has called itself last.
@@ -53,8 +53,8 @@ impl Region<'_> {
         let arguments = self.read_all(&self.op.items);
         self.repeat(start, &arguments);
         let may_leave_choices = |op: &Op| match op.kind {
-            Kind::Try | Kind::Call(_) | Kind::Routine(_) => true,
-            Kind::Execute(_) => !self.calls_itself_last(op),
+            Kind::Try | Kind::Call(..) | Kind::Routine(_) => true,
+            Kind::Execute(..) => !self.calls_itself_last(op),
             _ => false,
         };
         let choices =
@@ -74,10 +74,16 @@ impl Region<'_> {
         self.asm.jump(start, &values);
     }
 
-    pub fn call(&mut self, entry: Option<Address>, is_last: bool) {
+    pub fn call(&mut self, entry: Option<Address>) {
+        let arguments = self.read_all(&self.op.items);
+        self.enter(entry, arguments);
+    }
+
+    /// Ends the current path with the op's call, made to this entry.
+    pub fn enter(&mut self, entry: Option<Address>, arguments: Vec<Term>) {
         let Some(entry) = entry else { return self.miss() };
         let (op, callee) = (self.op, code_of(entry.op()));
-        let arguments = self.read_all(&op.items);
+        let is_last = matches!(op.kind, Kind::Execute(..));
         let own = self.activation();
         let returns_to = if is_last { own.returns_to } else { Some((Address::after(op, 1), self.depth())) };
         let loop_start = own.loop_start.filter(|_| is_last && Rc::ptr_eq(&own.code, &callee));
@@ -103,7 +109,9 @@ impl Region<'_> {
         // A region that starts in the middle of some code may still enter that code once from the top.
         let skipped = usize::from(self.root.op().role != Role::Entry);
         let is_recursive = self.activations[skipped..].iter().any(|caller| Rc::ptr_eq(&caller.code, callee));
-        !is_recursive && self.size < INLINING_BUDGET && (1..=INLINED_OPS).contains(&reached(callee).count())
+        !is_recursive
+            && self.size < super::budget::knob("IB", INLINING_BUDGET as u64) as usize
+            && (1..=super::budget::knob("IO", INLINED_OPS as u64) as usize).contains(&reached(callee).count())
     }
 
     pub fn proceed(&mut self) {
@@ -122,7 +130,8 @@ impl Region<'_> {
         let known = self.path.choices.last().and_then(|choice| {
             let depth = self.activations.iter().position(|own| own.serial == choice.activation)?;
             let has_run = Address::after(choice.retry.op(), 1).op().reached.get();
-            (has_run && self.size < INLINING_BUDGET).then_some((depth, choice.retry))
+            (has_run && self.size < super::budget::knob("IB", INLINING_BUDGET as u64) as usize)
+                .then_some((depth, choice.retry))
         });
         let Some((depth, retry)) = known else { return self.jump_to_newest_choice() };
         self.path.terms.0.clear();

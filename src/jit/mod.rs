@@ -6,7 +6,9 @@
 //! back to it; a region that misses often is compiled again with what was seen since.
 
 mod asm;
+mod budget;
 mod calls;
+mod closures;
 mod exits;
 mod numbers;
 mod path;
@@ -24,12 +26,14 @@ use cranelift_codegen::settings::{self, Configurable};
 use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
-use crate::compile::{Code, Op, Site};
+use crate::compile::{Code, Kind, Op, Site};
 use crate::machine::{Machine, NativeEntry, code_of};
 use crate::term::Map;
 
 /// Past this many functions all are dropped, so a program that keeps making code stays in bounded memory.
 const MAX_FUNCTIONS: usize = 8192;
+/// How many misses a region waits for when the budget cannot pay to compile it again.
+const RETRY_AFTER: u32 = 256;
 const PAGE_BYTES: usize = 4096;
 
 /// Lets the machine compile its hot sites.
@@ -43,6 +47,7 @@ struct Jit {
     backend: Option<Backend>,
     /// Dropped while some of their code was waiting for a call into Rust to return.
     dropped: Vec<Backend>,
+    budget: budget::Budget,
     /// Whether this system has refused to run generated code.
     is_refused: bool,
 }
@@ -67,6 +72,8 @@ struct Backend {
     /// The code that replaced functions refer to, since they may still be running.
     outdated: Vec<Rc<Code>>,
     functions: usize,
+    /// The instructions compiled since the budget was last charged.
+    unpaid: usize,
     bytes: usize,
 }
 
@@ -76,7 +83,8 @@ impl Backend {
         let checks = if cfg!(debug_assertions) { "true" } else { "false" };
         // Regions are specialised as they are built, so the optimiser would cost more than it finds.
         for (flag, value) in [
-            ("opt_level", "none"),
+            ("opt_level", ["none", "speed"][budget::knob("OPT", 0) as usize]),
+            ("regalloc_algorithm", ["backtracking", "single_pass"][budget::knob("RA", 0) as usize]),
             ("enable_verifier", checks),
             ("preserve_frame_pointers", "true"),
             ("unwind_info", "false"),
@@ -91,6 +99,7 @@ impl Backend {
             regions: Map::new(),
             outdated: Vec::new(),
             functions: 0,
+            unpaid: 0,
             bytes: 0,
         })
     }
@@ -101,6 +110,8 @@ impl Backend {
         self.context.clear();
         self.context.func.name = UserFuncName::default();
         build(&mut self.context.func, asm::Target { calls_rust: module.isa().default_call_conv() });
+        let (t, n) = (cpu_time::ThreadTime::now(), self.context.func.dfg.num_insts());
+        self.unpaid += self.context.func.dfg.num_insts();
         let id = module.declare_anonymous_function(&self.context.func.signature).ok()?;
         let code = self.context.compile(module.isa(), &mut ControlPlane::default());
         debug_assert!(code.is_ok(), "{:?}", code.as_ref().err());
@@ -112,6 +123,9 @@ impl Backend {
         module.define_function_bytes(id, 64, &padded, &[]).ok()?;
         module.finalize_definitions().ok()?;
         self.functions += 1;
+        if budget::knob("LOG", 0) > 0 {
+            eprintln!("JIT {n} {} {}", t.elapsed().as_micros(), padded.len() - padding);
+        }
         self.bytes = padded.len();
         Some(module.get_finalized_function(id).expose_provenance() + padding)
     }
@@ -124,13 +138,22 @@ impl Backend {
         }
         let earlier = self.regions.get(&std::ptr::from_ref(op));
         let times = earlier.map_or(0, |region| region.times + 1);
-        site.patience.set((m.settings.hot / 16).max(1) << times.min(12));
+        site.patience.set((m.settings.hot / 4).max(1) << times.min(12));
         if earlier.is_some_and(|region| region.profile == profile(&region.sources)) {
             return Some(());
         }
         let mut sources = vec![code_of(op)];
         site.native
             .set(self.define(|function, target| region::build(function, target, m, op, &mut sources))?);
+        site.heat.set(u32::MAX);
+        if budget::knob("LOG", 0) > 0 {
+            eprintln!(
+                "SITE {:?} {} times {times} {:x}",
+                sources[0].owner.map(|id| m.heap.atoms.text(m.db[id].functor.name())),
+                op.index,
+                site.native.get()
+            );
+        }
         let region = Compiled { profile: profile(&sources), sources, site: op.index, times };
         self.outdated.extend(self.regions.insert(op, region).into_iter().flat_map(|old| old.sources));
         Some(())
@@ -149,7 +172,11 @@ impl Drop for Backend {
 /// A number that grows whenever the interpreter sees this code do something new.
 fn profile(sources: &[Rc<Code>]) -> usize {
     let ops = sources.iter().flat_map(|code| &code.ops);
-    ops.map(|op| usize::from(op.reached.get()) + op.seen.get().count_ones() as usize).sum()
+    let closures = |op: &Op| match &op.kind {
+        Kind::Call(_, Some(closures)) | Kind::Execute(_, Some(closures)) => closures.profile(),
+        _ => 0,
+    };
+    ops.map(|op| usize::from(op.reached.get()) + op.seen.get().count_ones() as usize + closures(op)).sum()
 }
 
 fn compile(m: &mut Machine, op: &Op, site: &Site) {
@@ -157,10 +184,18 @@ fn compile(m: &mut Machine, op: &Op, site: &Site) {
     if jit.is_refused {
         return;
     }
-    let mut backend = jit.backend.take().or_else(Backend::new);
+    let rounds = if site.native.get() == 0 { site.patience.get() + 1 } else { u32::MAX };
+    if m.state.peek::<Jit>().is_some_and(|jit| !jit.budget.allows(m, rounds)) {
+        return site.patience.set(rounds.min(RETRY_AFTER));
+    }
+    let mut backend = m.state.get::<Jit>().backend.take().or_else(Backend::new);
     let is_compiled = backend.as_mut().and_then(|backend| backend.compile(m, op, site)).is_some();
     m.native.is_stale |= backend.as_ref().is_some_and(|backend| backend.functions > MAX_FUNCTIONS);
     let jit = m.state.get::<Jit>();
+    backend
+        .iter_mut()
+        .filter(|backend| backend.unpaid > 0)
+        .for_each(|backend| jit.budget.charge(std::mem::take(&mut backend.unpaid)));
     (jit.backend, jit.is_refused) = (backend, !is_compiled);
 }
 
@@ -172,6 +207,7 @@ fn drop_all(m: &mut Machine) {
         let site = region.sources[0].ops[region.site as usize].as_site().expect("regions start at sites");
         site.native.set(0);
         site.heat.set(0);
+        site.patience.set(0);
     }
     jit.dropped.extend(jit.backend.take());
     if !is_running {

@@ -232,8 +232,10 @@ impl Region<'_> {
             Kind::Cut => self.cut(),
             Kind::SoftCut => self.soft_cut(),
             Kind::Save(slots) => self.save(usize::from(*slots)),
-            Kind::Call(predicate) => self.call(self.m.links.entry(*predicate), false),
-            Kind::Execute(predicate) => self.call(self.m.links.entry(*predicate), true),
+            Kind::Call(predicate, closures) | Kind::Execute(predicate, closures) => match closures {
+                Some(closures) => self.call_closure(closures, self.m.links.entry(*predicate)),
+                None => self.call(self.m.links.entry(*predicate)),
+            },
             Kind::Proceed => self.proceed(),
             Kind::Routine(_) => self.routine(),
             Kind::Header(_) | Kind::Site(_) | Kind::Label(_) | Kind::Clause(_) => {

@@ -8,9 +8,10 @@ use super::region::Region;
 use super::terms::Guess;
 use crate::compile::goal::Intrinsic;
 use crate::compile::{BuiltinId, Seen, Switch, Types};
+use crate::database::Definition;
 use crate::machine::{Address, native};
 use crate::term::arithmetic::Relation;
-use crate::term::{BoxKind, Cell, Functor, Tag};
+use crate::term::{BoxKind, Cell, Functor, Tag, atom};
 
 impl Region<'_> {
     fn go_or_backtrack(&mut self, distance: u32) {
@@ -169,7 +170,7 @@ impl Region<'_> {
     }
 
     /// Dereferences a term, whatever it is.
-    fn dereference(&mut self, term: Term) -> Value {
+    pub fn dereference(&mut self, term: Term) -> Value {
         let Term::Cell(original, Known::Nothing) = term else { return self.cell(term) };
         let (done, result) = self.asm.block_with(1);
         let before = self.path.clone();
@@ -212,7 +213,7 @@ impl Region<'_> {
             self.detour(differ, |region| region.decide(!if_same));
         } else {
             let [left_is_int, right_is_int] = [left, right].map(|cell| self.has_tag(cell, Tag::Int));
-            let are_ints = self.asm.ins().band(left_is_int, right_is_int);
+            let are_ints = self.asm.both(left_is_int, right_is_int);
             let ints = self.fork(are_ints);
             self.detour(ints, |region| region.compare_integers(relation, left, right));
         }
@@ -222,17 +223,65 @@ impl Region<'_> {
 
     pub fn builtin(&mut self, id: BuiltinId) {
         let terms = self.read_all(&self.op.items);
-        match (id, &terms[..]) {
-            (Intrinsic::DIFFER, &[left, right]) => self.differ([left, right]),
-            _ => {
-                if Intrinsic::binds_nothing(id) {
-                    self.delegate(native::builtin, &terms, true);
-                } else {
-                    self.delegate_binding(native::builtin, &terms);
-                }
-                self.next();
+        const GROUND: Functor = Functor::new(atom!("ground"), 1);
+        const COMPARE: Functor = Functor::new(atom!("compare"), 3);
+        // A host's native may have taken the name of a builtin, but not its place in the system's module.
+        let functor = self.m.builtins()[id.0 as usize].functor;
+        let is_own = self
+            .m
+            .db
+            .find(atom!("system"), functor)
+            .is_some_and(|own| self.m.db[own].definition == Definition::Builtin(id));
+        let others = match (functor, &terms[..]) {
+            (_, &[left, right]) if id == Intrinsic::DIFFER => return self.differ([left, right]),
+            (GROUND, &[term]) if is_own => self.ground(term),
+            (COMPARE, &[order, left, right]) if is_own => self.compare(order, [left, right]),
+            _ => vec![self.aside()],
+        };
+        if self.join(others).is_some() {
+            let terms = self.read_all(&self.op.items);
+            if Intrinsic::binds_nothing(id) {
+                self.delegate(native::builtin, &terms, true);
+            } else {
+                self.delegate_binding(native::builtin, &terms);
             }
+            self.next();
         }
+    }
+
+    /// Decides `ground/1` for a variable or an immediate, and gives the other paths.
+    fn ground(&mut self, term: Term) -> Vec<Path> {
+        let cases = self.classify(term, Guess::None);
+        self.enter_case(cases.unbound, true).into_iter().for_each(|_| self.fail());
+        let Some(term) = self.enter_case(cases.other, true) else { return Vec::new() };
+        let cell = self.cell(term);
+        let is_immediate = self.is_immediate(cell);
+        let other = self.fork_unless(is_immediate);
+        self.next();
+        vec![other]
+    }
+
+    /// Does `compare/3` for two small integers and an unbound order, and gives the other paths.
+    fn compare(&mut self, order: Term, terms: [Term; 2]) -> Vec<Path> {
+        let [left, right] = terms.map(|term| self.dereference(term));
+        let [left_is_int, right_is_int] = [left, right].map(|cell| self.has_tag(cell, Tag::Int));
+        let are_ints = self.asm.both(left_is_int, right_is_int);
+        let mut others = vec![self.fork_unless(are_ints)];
+        let cases = self.classify(order, Guess::None);
+        others.extend(cases.other.map(|case| case.0));
+        if let Some(var) = self.enter_case(cases.unbound, true) {
+            let mut name = self.cell(Term::Const(atom!("=").into()));
+            for (condition, other) in
+                [(IntCC::SignedLessThan, atom!("<")), (IntCC::SignedGreaterThan, atom!(">"))]
+            {
+                let (holds, other) =
+                    (self.asm.ins().icmp(condition, left, right), self.cell(Term::Const(other.into())));
+                name = self.asm.ins().select(holds, other, name);
+            }
+            self.bind(var, Term::Cell(name, Known::Bound));
+            self.next();
+        }
+        others
     }
 
     fn differ(&mut self, terms: [Term; 2]) {

@@ -254,7 +254,7 @@ impl Region<'_> {
     }
 
     /// Binds an unbound variable to a term that is not a younger variable.
-    fn bind(&mut self, var: Term, term: Term) {
+    pub fn bind(&mut self, var: Term, term: Term) {
         let Term::Cell(offset, known) = var else { unreachable!("a variable is a cell") };
         let cell = self.cell(term);
         self.set_heap_word(offset, 0, cell);
@@ -268,8 +268,8 @@ impl Region<'_> {
     }
 
     /// The cases where the term has this functor, where it is unbound, and where it is anything else.
-    #[expect(clippy::type_complexity, reason = "one caller names each part")]
-    fn functor_cases(
+    #[expect(clippy::type_complexity, reason = "callers name each part")]
+    pub fn functor_cases(
         &mut self,
         term: Term,
         functor: Functor,

@@ -27,7 +27,11 @@ pub struct Operation {
 /// The predicate that an op calls, or that a return site waits for.
 fn callee(op: &Op) -> Option<PredId> {
     let call = if op.as_site().is_some() { super::Address::before(op).op() } else { op };
-    if let Kind::Call(predicate) | Kind::Execute(predicate) = call.kind { Some(predicate) } else { None }
+    if let Kind::Call(predicate, _) | Kind::Execute(predicate, _) = call.kind {
+        Some(predicate)
+    } else {
+        None
+    }
 }
 
 pub(super) fn place_of(op: &Op) -> Option<Place> {

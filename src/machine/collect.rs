@@ -70,7 +70,7 @@ impl Machine {
     /// Collects the heap and retired code, and maybe atoms. It moves terms, so only a callback builtin
     /// may call it, and the cells that it holds outside roots are then stale.
     pub fn collect_garbage(&mut self, atoms_too: bool) {
-        let started = Instant::now();
+        let (started, before) = (Instant::now(), self.heap.top());
         let found = self.reachable();
         let base = self.stack.base();
         let stack_cells = || found.cells.ones().map(|index| Entry(base.wrapping_add(index)));
@@ -97,7 +97,7 @@ impl Machine {
             stack_cells().for_each(|place| marks.mark_atoms(&[place.cell(0)]));
             self.collect_atoms(marks);
         }
-        self.plan_next_collection();
+        self.plan_next_collection(self.heap.top() > before / 4);
         self.meter.collections += 1;
         self.meter.collection_time += started.elapsed();
     }
@@ -120,10 +120,16 @@ impl Machine {
     }
 
     /// Spaces collections in proportion to the work that each one is.
-    pub(super) fn plan_next_collection(&mut self) {
+    pub(super) fn plan_next_collection(&mut self, is_growing: bool) {
         let (top, stack) = (self.heap.top(), self.stack_bytes());
         let room = self.heap.limit.saturating_sub(self.stacks_bytes());
-        self.meter.collect_heap_at = top + (2 * top + stack).max(FIRST_COLLECTION).min(room);
+        // A small heap that stays mostly live is not worth marking again soon.
+        let least = if is_growing {
+            (16 * top).clamp(FIRST_COLLECTION, 16 * FIRST_COLLECTION)
+        } else {
+            FIRST_COLLECTION
+        };
+        self.meter.collect_heap_at = top + (2 * top + stack).max(least).min(room);
         self.meter.collect_code_at = 2 * self.retired.len() + 256 + (top + stack) / 2048;
         self.heap.shrink_to(self.meter.collect_heap_at);
         let wanted = (2 * stack).max(FIRST_CELLS * CELL_BYTES);

@@ -73,8 +73,9 @@ impl Machine {
     pub fn capture(&self, is_last: impl Fn(PredId) -> bool) -> Option<(Continuation, Vec<Cell>)> {
         let (mut frames, mut terms) = (Vec::new(), Vec::new());
         for (entry, site) in self.frames().take_while(|(_, site)| !self.kernel.contains(site)) {
-            // Other routines watch a choice point of their own, which cannot come back.
-            if site.b != HANDLER && matches!(Address::after(site, 1).op().kind, Kind::Routine(_)) {
+            // The frames of other routines only watch over a call, which is abandoned here.
+            let is_routine = |op: &Op| matches!(op.kind, Kind::Routine(_));
+            if site.b != HANDLER && (is_routine(site) || is_routine(Address::after(site, 1).op())) {
                 continue;
             }
             let mut frame = frame_at(site);

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::backtrace::place_of;
 use super::stack::{Entry, RESUME, SAVED, SLOTS};
 use super::{Address, Level, Machine, Next};
-use crate::compile::{Code, Kind, Op, Operand, Place, Role, assemble};
+use crate::compile::{Closures, Code, Kind, Op, Operand, Place, Role, assemble};
 use crate::term::{Atom, Cell, Error, Fault, Functor, Result, atom};
 
 /// How many calls [`Machine::error_trace`] keeps.
@@ -96,7 +96,7 @@ impl Machine {
         let was_large = self.stacks_bytes() > 32 << 20;
         self.restore_choice(retry);
         if was_large {
-            self.plan_next_collection();
+            self.plan_next_collection(false);
         }
         if std::ptr::eq(site, self.kernel.succeeded()) {
             return Err(error);
@@ -153,7 +153,8 @@ impl Machine {
 
     fn call_op(&mut self, module: Atom, goal: u16, is_last: bool) -> Op {
         let call = self.predicate(module, Functor::new(atom!("call"), 1));
-        Op::new(if is_last { Kind::Execute(call) } else { Kind::Call(call) }).with(regs([goal]))
+        Op::new(if is_last { Kind::Execute } else { Kind::Call }(call, Some(Closures::new(module))))
+            .with(regs([goal]))
     }
 }
 

@@ -4,11 +4,12 @@ use std::ops::ControlFlow;
 
 use super::stack::{Entry, SLOTS};
 use super::{Address, Level, Machine};
-use crate::compile::{Kind, Op, Role, Seen, Site, Switch, Types};
-use crate::term::{Cell, Result};
+use crate::compile::{Kind, Op, Operand, Role, Seen, Site, Switch, Types};
+use crate::term::{CELL_BYTES, Cell, Result, Tag};
 
 impl Machine {
     /// Runs until a routine stops the query, or an error leaves it.
+    #[inline(never)]
     pub(super) fn run(&mut self, start: Address) -> Result<bool> {
         let mut op = start.op();
         macro_rules! go {
@@ -32,20 +33,49 @@ impl Machine {
                 }
             };
         }
-        // Entering a site is written out at each jump, which spares a dispatch and predicts better.
+        // What a jump leads to is written out at the jump, which spares dispatches and predicts better.
         macro_rules! enter {
-            ($address:expr) => {{
-                let address: Address = $address;
-                match address.op().as_site() {
-                    Some(site) => go!(self.pass_site(address.op(), site)?),
-                    None => go!(address),
+            ($address:expr, $role:expr) => {{
+                op = $address.op();
+                if let Some(site) = op.as_site() {
+                    if !self.pass_cold_site(op, site, $role) {
+                        go!(self.pass_site(op, site)?)
+                    }
+                    op = Address::after(op, 1).op();
                 }
+            }};
+        }
+        macro_rules! switch {
+            ($switch:expr) => {{
+                match self.switch(op, $switch) {
+                    0 => go!(self.backtrack()),
+                    target => go!(Address::after(op, target)),
+                }
+            }};
+        }
+        macro_rules! call {
+            ($predicate:expr, $closures:expr) => {{
+                let known =
+                    $closures.as_ref().and_then(|closures| self.enter_closure(closures, op.items.len()));
+                match known.or_else(|| self.links.entry(*$predicate)) {
+                    Some(entry) => enter!(entry, Role::Entry),
+                    None => go!(self.link_or_throw(*$predicate, op)?),
+                }
+                if let Kind::Switch(switch) = &op.kind {
+                    op.reached.set(true);
+                    switch!(switch)
+                }
+                continue;
             }};
         }
         loop {
             op.reached.set(true);
             match &op.kind {
-                Kind::Site(site) => go!(self.pass_site(op, site)?),
+                Kind::Site(site) => {
+                    if !self.pass_cold_site(op, site, op.role) {
+                        go!(self.pass_site(op, site)?)
+                    }
+                }
                 Kind::Move => self.set_reg(op.dst, self.read(&op.a)),
                 Kind::NewVar => {
                     let var = self.heap.new_var();
@@ -87,15 +117,7 @@ impl Machine {
                     }
                     test!(check!(self.run_inline(*id, op)));
                 }
-                Kind::Switch(switch) => {
-                    let term = self.value(&op.a);
-                    self.set_register_at(op.a, term);
-                    let target = switch.target(Switch::key(&self.heap, term));
-                    let bound =
-                        if target == switch.other { Seen::BOUND | Seen::NO_CASE } else { Seen::BOUND };
-                    op.note(if term.is_var() { Seen::UNBOUND } else { bound });
-                    go!(if target == 0 { self.backtrack() } else { Address::after(op, target) })
-                }
+                Kind::Switch(switch) => switch!(switch),
                 Kind::Jump | Kind::Fail => go!(self.on_failure(op)),
                 Kind::Mark => self.set_mark(op),
                 Kind::Undo => match self.mark_of(op) {
@@ -128,23 +150,17 @@ impl Machine {
                         Entry(first_slot.wrapping_byte_sub(slot.0.offset())).set_cell(0, self.read(value));
                     }
                 }
-                Kind::Call(predicate) => {
+                Kind::Call(predicate, closures) => {
                     self.set_arguments(op);
                     self.continuation = Address::after(op, 1).0;
-                    match self.links.entry(*predicate) {
-                        Some(entry) => enter!(entry),
-                        None => go!(self.link_or_throw(*predicate, op)?),
-                    }
+                    call!(predicate, closures)
                 }
-                Kind::Execute(predicate) => {
+                Kind::Execute(predicate, closures) => {
                     self.set_arguments(op);
                     if op.has_frame {
                         self.pop_frame();
                     }
-                    match self.links.entry(*predicate) {
-                        Some(entry) => enter!(entry),
-                        None => go!(self.link_or_throw(*predicate, op)?),
-                    }
+                    call!(predicate, closures)
                 }
                 Kind::Proceed => {
                     if self.heap.has_woken() {
@@ -153,7 +169,8 @@ impl Machine {
                     if op.has_frame {
                         self.pop_frame();
                     }
-                    enter!(Address(self.continuation))
+                    enter!(Address(self.continuation), Role::Return);
+                    continue;
                 }
                 Kind::Routine(id) => match check!(self.run_routine(*id, op)) {
                     ControlFlow::Continue(next) => go!(next),
@@ -172,13 +189,13 @@ impl Machine {
 
     #[inline(always)]
     fn set_arguments(&mut self, op: &Op) {
-        for (reg, item) in (0..).zip(&op.items) {
-            self.set_reg(reg, self.read(item));
+        for (index, item) in op.items.iter().enumerate() {
+            self.set_register_at(Operand(Cell::pointer(Tag::Ref, index * CELL_BYTES)), self.read(item));
         }
     }
 
     #[inline(always)]
-    pub(super) fn value(&self, operand: &crate::compile::Operand) -> Cell {
+    pub(super) fn value(&self, operand: &Operand) -> Cell {
         self.heap.deref(self.read(operand))
     }
 
@@ -188,12 +205,41 @@ impl Machine {
     }
 
     #[inline(always)]
+    fn switch(&mut self, op: &Op, switch: &Switch) -> u32 {
+        let term = self.heap.deref(self.read_register(op.a));
+        self.set_register_at(op.a, term);
+        if term.is_var() {
+            op.note(Seen::UNBOUND);
+            return switch.unbound;
+        }
+        let target =
+            if term.tag() == Tag::List { switch.list } else { switch.target(Switch::key(&self.heap, term)) };
+        op.note(if target == switch.other { Seen::BOUND | Seen::NO_CASE } else { Seen::BOUND });
+        target
+    }
+
+    /// Passes a site in the usual case, where it is not hot and no poll is due. Otherwise does nothing.
+    #[inline(always)]
+    fn pass_cold_site(&mut self, op: &Op, site: &Site, role: Role) -> bool {
+        let heat = site.heat.get();
+        // Returns need not poll, since there are only so many in a row.
+        if heat >= self.settings.hot || role != Role::Return && (self.fuel <= 0 || self.is_poll_due()) {
+            return false;
+        }
+        site.heat.set(heat + 1);
+        self.fuel -= i64::from(role != Role::Return);
+        if role == Role::Retry {
+            self.restore_choice(op);
+        }
+        true
+    }
+
+    #[inline(never)]
     fn pass_site(&mut self, op: &Op, site: &Site) -> Result<Address> {
-        let heat = site.heat.get().wrapping_add(1);
-        site.heat.set(heat);
-        if site.native.get() != 0 || heat >= self.settings.hot {
+        if site.heat.get() >= self.settings.hot {
             return self.pass_hot_site(op, site);
         }
+        site.heat.set(site.heat.get() + 1);
         self.interpret_site(op)
     }
 

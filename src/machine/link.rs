@@ -218,7 +218,7 @@ impl Machine {
                 let mut ops = qualifying(module, &self.db[target].meta_arguments);
                 let needs_code = !ops.is_empty();
                 ops.insert(0, Op::site(Role::Entry, functor.arity()));
-                ops.push(Op::new(Kind::Execute(target)).using(functor.arity()));
+                ops.push(Op::new(Kind::Execute(target, None)).using(functor.arity()));
                 needs_code.then(|| assemble(ops, None)).into_iter().collect()
             }
         };

@@ -9,12 +9,17 @@ use smallvec::SmallVec;
 
 use super::{Address, Machine, Next};
 use crate::compile::goal::is_connective;
-use crate::compile::{Code, Entry, Kind, Op, Operand, PredId, Procedure, REGISTERS, Role, Source, assemble};
+use crate::compile::{
+    Closure, Closures, Code, Entry, Kind, Op, Operand, PredId, Procedure, REGISTERS, Reg, Role, Source,
+    assemble,
+};
 use crate::database::MAX_ARITY;
-use crate::term::{Atom, Cell, Error, Functor, Result, atom};
+use crate::term::{Atom, Cell, Error, Functor, Result, Tag, atom};
 
 /// How many shapes keep their code.
 const MAX_SHAPES: usize = 2048;
+/// A closure with more arguments than this takes the general way.
+const MAX_CLOSURE_ARITY: usize = 32;
 const CALL: Functor = Functor::new(atom!("call"), 1);
 
 impl Machine {
@@ -36,6 +41,65 @@ impl Machine {
         }
         let predicate = self.predicate(module, functor);
         self.links.entry(predicate).map_or_else(|| self.link(predicate), Ok)
+    }
+
+    /// Turns the `arity` arguments of a `call/N` into those of its closure, if that is a plain one with
+    /// code, and gives its entry.
+    #[inline(never)]
+    pub(super) fn enter_closure(&mut self, closures: &Closures, arity: usize) -> Option<Address> {
+        let closure = self.heap.deref(self.reg(0));
+        let (prefix, goal) = match self.heap.matches(closure, atom!(":")) {
+            Some([prefix, goal]) if prefix.as_atom().is_some() => (prefix.as_atom(), goal),
+            _ => (None, closure),
+        };
+        let own = (goal.tag() == Tag::Struct).then(|| self.heap.layout(goal));
+        let key = own.map_or(goal, |own| own.functor.header());
+        let predicate =
+            closures.find(prefix, key).or_else(|| self.learn_closure(closures, prefix, goal, arity - 1))?;
+        let entry = self.links.entry(predicate)?;
+        match own.filter(|own| own.arity() > 0) {
+            None => (1..arity as Reg).for_each(|reg| self.set_reg(reg - 1, self.reg(reg))),
+            Some(own) => {
+                (1..arity as Reg)
+                    .rev()
+                    .for_each(|reg| self.set_reg(reg + own.arity() as Reg - 1, self.reg(reg)));
+                (0..own.arity())
+                    .for_each(|index| self.set_reg(index as Reg, self.heap.get(own.offset_of(index))));
+            }
+        }
+        Some(entry)
+    }
+
+    #[inline(never)]
+    fn learn_closure(
+        &mut self,
+        closures: &Closures,
+        prefix: Option<Atom>,
+        goal: Cell,
+        extra: usize,
+    ) -> Option<PredId> {
+        let own = self
+            .heap
+            .as_callable(goal)
+            .map(|(own, _)| own)
+            .filter(|own| own.arity() + extra <= MAX_CLOSURE_ARITY);
+        let is_plain = |own: &Functor| {
+            own.name() != atom!(":")
+                && *own != Functor::LIST
+                && !is_connective(Functor::new(own.name(), own.arity() + extra))
+        };
+        let Some(own) = own.filter(is_plain) else {
+            closures.has_others.set(true);
+            return None;
+        };
+        let predicate =
+            self.predicate(prefix.unwrap_or(closures.module), Functor::new(own.name(), own.arity() + extra));
+        closures.add(Closure {
+            prefix,
+            key: if goal.is_immediate() { goal } else { own.header() },
+            predicate,
+        });
+        Some(predicate)
     }
 
     /// Calls the control construct whose two arguments are in the registers.
@@ -133,7 +197,7 @@ pub(super) fn call(m: &mut Machine, module: Atom, arity: usize) -> Rc<Code> {
 }
 
 fn call_closure(m: &mut Machine, op: &Op) -> Result<Next> {
-    let extra = SmallVec::<[Cell; 10]>::from_slice(&m.regs(op.items.len())[1..]);
+    let extra: SmallVec<[Cell; 10]> = (1..op.items.len() as Reg).map(|reg| m.reg(reg)).collect();
     m.refund_inference();
     m.call_goal(op.a.0.as_atom().unwrap_or(Atom::NIL), m.reg(0), &extra).map(Next::Jump)
 }

@@ -66,6 +66,8 @@ pub struct Settings {
     pub data_limit: usize,
     /// For tests: poll at every call, and collect at every poll.
     pub always_collect: bool,
+    /// For tests: compile every hot site, whatever it costs.
+    pub always_compile: bool,
     /// For tests: remember every call that can be, whatever it costs.
     pub always_remember: bool,
 }
@@ -191,6 +193,7 @@ impl Machine {
                 data_limit: 2 << 30,
                 always_collect: false,
                 always_remember: false,
+                always_compile: false,
             },
             hooks: Hooks::default(),
             globals: Vec::new(),

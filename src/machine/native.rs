@@ -25,6 +25,8 @@ pub(crate) struct Native {
     knows_attributes: bool,
     /// How many runs of native code are waiting for Rust to return.
     pub depth: usize,
+    /// How many inferences native code has made.
+    pub inferences: u64,
     /// How often all native code was dropped.
     drops: u64,
 }
@@ -38,6 +40,7 @@ impl Default for Native {
             is_paused: false,
             knows_attributes: false,
             depth: 0,
+            inferences: 0,
             drops: 0,
         }
     }
@@ -71,12 +74,12 @@ impl Machine {
     }
 
     /// Passes a site that has native code or has just become hot, and gives where the interpreter goes on.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn pass_hot_site(&mut self, op: &Op, site: &Site) -> Result<Address> {
         if self.native_is_stale() {
             self.drop_native_code();
         }
-        if site.native.get() == 0 && site.heat.get() >= self.settings.hot {
+        if site.native.get() == 0 {
             site.heat.set(0);
             if self.may_run_natively() {
                 self.compile_site(op, site);
@@ -85,9 +88,11 @@ impl Machine {
         let is_ready = site.native.get() != 0 && self.may_run_natively() && !self.is_poll_due();
         let Some(enter) = self.native.entry.filter(|_| is_ready) else { return self.interpret_site(op) };
         self.native.depth += 1;
+        let inferences = self.inferences();
         // SAFETY: the site's code was compiled for this machine, and nothing that it relies on has changed.
         let exit = Address(unsafe { enter(self, site.native.get()) });
         self.native.depth -= 1;
+        self.native.inferences += self.inferences().saturating_sub(inferences);
         self.restore_boundary();
         if let Some(error) = self.raised.take() {
             return self.throw(error, exit.op().has_frame, exit.op());

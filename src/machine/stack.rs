@@ -319,11 +319,19 @@ impl Machine {
     /// The value of a register, a slot or a constant of the running op.
     #[inline(always)]
     pub fn read(&self, operand: &Operand) -> Cell {
-        use std::hint::select_unpredictable as select;
-        let slot = Entry(self.frame).at(SLOTS).wrapping_byte_sub(operand.0.offset());
-        let stored = select(operand.0.bits() & 1 == 0, self.register_at(*operand), slot);
+        if operand.0.bits() & 3 == 0 {
+            self.read_register(*operand)
+        } else if operand.0.is_immediate() {
+            operand.0
+        } else {
+            Entry(self.frame.wrapping_byte_sub(operand.0.offset())).cell(SLOTS)
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn read_register(&self, operand: Operand) -> Cell {
         // SAFETY: the compiler lets an op read only what was set before it.
-        unsafe { select(operand.0.bits() & 2 == 0, stored.cast_const(), &raw const operand.0).read() }
+        unsafe { self.registers.base().byte_add(operand.0.bits() as usize).read() }
     }
 }
 

@@ -5,21 +5,40 @@ use crate::compile::{Op, Operand, Seen};
 use crate::term::arithmetic::{Binary, Relation, Unary};
 use crate::term::{Atom, CELL_BYTES, Cell, Error, Functor, Mark, Number, Result, Tag, atom};
 
+/// Whether `step` holds for each item in turn. Most compounds have two, which need no loop.
+#[inline(always)]
+fn each_item(items: &[Operand], mut step: impl FnMut(&Operand) -> bool) -> bool {
+    if let [first, second] = items {
+        return step(first) && step(second);
+    }
+    for item in items {
+        if !step(item) {
+            return false;
+        }
+    }
+    true
+}
+
 impl Machine {
     #[inline(always)]
     pub(super) fn build(&mut self, functor: Functor, items: &[Operand]) -> Cell {
         let (term, mut offset) = self.heap.open_compound(functor);
-        for item in items {
-            if item.0.is_compound() {
-                let var = self.heap.init_var(offset);
-                if item.0.tag() == Tag::Struct {
-                    self.set_register_at(*item, var);
+        each_item(
+            items,
+            #[inline(always)]
+            |item| {
+                if item.0.is_compound() {
+                    let var = self.heap.init_var(offset);
+                    if item.0.tag() == Tag::Struct {
+                        self.set_register_at(*item, var);
+                    }
+                } else {
+                    self.heap.set(offset, self.read(item));
                 }
-            } else {
-                self.heap.set(offset, self.read(item));
-            }
-            offset += CELL_BYTES;
-        }
+                offset += CELL_BYTES;
+                true
+            },
+        );
         term
     }
 
@@ -44,12 +63,17 @@ impl Machine {
     }
 
     #[inline(always)]
+    fn bind(&mut self, op: &Op, var: Cell, value: Cell) {
+        self.heap.bind_trailing(var, value, op.target != 0);
+    }
+
+    #[inline(always)]
     pub(super) fn match_compound(&mut self, op: &Op, functor: Functor) -> bool {
         let term = self.value(&op.a);
         if term.is_var() {
             op.note(Seen::UNBOUND);
             let built = self.build(functor, &op.items);
-            self.undoably(op, |m| m.heap.bind(term, built));
+            self.bind(op, term, built);
             return true;
         }
         op.note(Seen::BOUND);
@@ -58,16 +82,19 @@ impl Machine {
             Tag::Struct if self.heap.get(term.offset()) == functor.header() => term.offset() + CELL_BYTES,
             _ => return false,
         };
-        for item in &op.items {
-            let arg = self.heap.get(offset);
-            if item.0.tag() == Tag::Struct {
-                self.set_register_at(*item, arg);
-            } else if item.0.tag() != Tag::List && !self.unify_noting(op, arg, self.read(item), Seen::ITEM) {
-                return false;
-            }
-            offset += CELL_BYTES;
-        }
-        true
+        each_item(
+            &op.items,
+            #[inline(always)]
+            |item| {
+                let arg = self.heap.get(offset);
+                offset += CELL_BYTES;
+                if item.0.tag() == Tag::Struct {
+                    self.set_register_at(*item, arg);
+                    return true;
+                }
+                item.0.tag() == Tag::List || self.unify_noting(op, arg, self.read(item), Seen::ITEM)
+            },
+        )
     }
 
     #[inline(always)]
@@ -75,7 +102,7 @@ impl Machine {
         let term = self.value(&op.a);
         if term.is_var() {
             op.note(Seen::UNBOUND);
-            self.undoably(op, |m| m.heap.bind(term, op.b.0));
+            self.bind(op, term, op.b.0);
             return true;
         }
         op.note(Seen::BOUND);
@@ -106,14 +133,19 @@ impl Machine {
             }
             _ => {
                 op.note(Seen::GENERAL << shift);
-                return self.unify_in_general(op, left, right);
+                return self.unify_out_of_line(op, left, right);
             }
         };
-        self.undoably(op, |m| m.heap.bind(var, value));
+        self.bind(op, var, value);
         true
     }
 
     #[inline(never)]
+    fn unify_out_of_line(&mut self, op: &Op, left: Cell, right: Cell) -> bool {
+        self.unify_in_general(op, left, right)
+    }
+
+    #[inline(always)]
     pub(super) fn unify_in_general(&mut self, op: &Op, left: Cell, right: Cell) -> bool {
         self.undoably(op, |m| m.heap.unify(left, right))
     }
@@ -143,15 +175,22 @@ impl Machine {
 
     #[inline(never)]
     fn compare_wide(&mut self, op: &Op, relation: Relation, operands: [Cell; 2]) -> Result<bool> {
+        if let Some([x, y]) = self.floats(op, operands) {
+            return Ok(relation.holds(x.partial_cmp(&y)));
+        }
         let (left, right) = self.evaluate_pair(op, operands)?;
         Ok(relation.holds(left.compare(&right)))
     }
 
+    #[inline(always)]
+    fn floats(&self, op: &Op, [left, right]: [Cell; 2]) -> Option<[f64; 2]> {
+        let both = [self.heap.as_float(left)?, self.heap.as_float(right)?];
+        op.note(Seen::FLOATS);
+        Some(both)
+    }
+
     fn evaluate_pair(&mut self, op: &Op, [left, right]: [Cell; 2]) -> Result<(Number, Number)> {
-        let kind = |term: Cell| match self.heap.view(term) {
-            crate::term::View::Float(_) => Some(true),
-            _ => term.as_int().map(|_| false),
-        };
+        let kind = |term: Cell| self.heap.as_float(term).map(|_| true).or(term.as_int().map(|_| false));
         op.note(match (kind(left), kind(right)) {
             (Some(true), Some(true)) => Seen::FLOATS,
             (Some(true), Some(false)) => Seen::FLOAT_AND_SMALL,
@@ -184,6 +223,12 @@ impl Machine {
 
     #[inline(never)]
     fn apply_wide_binary(&mut self, op: &Op, function: Binary, operands: [Cell; 2]) -> Result<Cell> {
+        if let (Some([x, y]), Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Divide) =
+            (self.floats(op, operands), function)
+        {
+            let result = function.on_floats(x, y)?;
+            return Ok(self.wide_result(op, &result));
+        }
         let (left, right) = self.evaluate_pair(op, operands)?;
         let result = function.apply(&self.heap, left, right)?;
         Ok(self.wide_result(op, &result))
@@ -207,11 +252,13 @@ impl Machine {
         Ok(self.wide_result(op, &result))
     }
 
+    #[inline(always)]
     fn wide_result(&mut self, op: &Op, result: &Number) -> Cell {
-        if matches!(result, Number::Float(float) if !float.is_finite()) {
+        let Number::Float(float) = *result else { return self.heap.number(result) };
+        if !float.is_finite() {
             op.note(Seen::WIDE);
         }
-        self.heap.number(result)
+        self.heap.float(float)
     }
 
     /// The argument of a compound with this number, if it has one.

@@ -17,8 +17,8 @@ impl Heap {
     }
 
     #[inline(never)]
-    fn same_shape(mut self: &Self, left: Cell, right: Cell) -> bool {
-        zip::<true, _, _>(&mut self, left, right, |heap, a, b| (!heap.same_box(a, b)).then_some(())).is_none()
+    fn same_shape(&self, left: Cell, right: Cell) -> bool {
+        zip::<true, _, _>(self, left, right, |heap, a, b| (!heap.same_box(a, b)).then_some(())).is_none()
     }
 
     #[inline(always)]
@@ -31,14 +31,14 @@ impl Heap {
     }
 
     #[inline(never)]
-    fn compare_terms(mut self: &Self, left: Cell, right: Cell) -> Ordering {
+    fn compare_terms(&self, left: Cell, right: Cell) -> Ordering {
         let decide =
             |heap: &mut &Heap, a: Cell, b: Cell| match (a.as_int(), b.as_int(), a.as_atom(), b.as_atom()) {
                 (Some(a), Some(b), ..) => Some(a.cmp(&b)),
                 (.., Some(a), Some(b)) => Some(heap.compare_atoms(a, b)),
                 _ => Some(heap.compare_leaves(a, b)).filter(|order| order.is_ne()),
             };
-        zip::<true, _, _>(&mut self, left, right, decide).unwrap_or(Ordering::Equal)
+        zip::<true, _, _>(self, left, right, decide).unwrap_or(Ordering::Equal)
     }
 
     #[inline]

@@ -72,17 +72,27 @@ impl Heap {
     /// Binds an unbound variable, given dereferenced, to a term that is not a younger variable.
     #[inline(always)]
     pub fn bind(&mut self, var: Cell, value: Cell) {
-        if var.tag() == Tag::Attributed {
-            return self.bind_attributed(var, value);
+        self.bind_trailing(var, value, false);
+    }
+
+    /// Like [`Heap::bind`], and if `always` is set, trails the binding however new the variable is.
+    #[inline(always)]
+    pub fn bind_trailing(&mut self, var: Cell, value: Cell, always: bool) {
+        if var.bits() & 1 != 0 {
+            return self.bind_attributed(var, value, always);
         }
-        self.set(var.offset(), value);
-        if var.offset() < self.boundary {
-            self.push_trail(var.offset());
+        let offset = var.bits() as usize;
+        self.set(offset, value);
+        if always || offset < self.boundary {
+            self.push_trail(offset);
         }
     }
 
     #[cold]
-    fn bind_attributed(&mut self, var: Cell, value: Cell) {
+    fn bind_attributed(&mut self, var: Cell, value: Cell, always_trails: bool) {
+        if always_trails {
+            return self.trailing_all(|heap| heap.bind_attributed(var, value, false));
+        }
         self.assign(var.offset(), value);
         let attributes = self.get(var.offset() + CELL_BYTES);
         let woken = self.compound(atom!("$wake"), &[attributes, value, self.get(Heap::WAKE_OFFSET)]);

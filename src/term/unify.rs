@@ -17,10 +17,24 @@ impl Heap {
         }
     }
 
+    /// Does the first level itself, which is all that most unifications have, with little to set up.
     #[inline(never)]
-    fn unify_compounds(mut self: &mut Self, left: Cell, right: Cell) -> bool {
-        zip::<true, _, _>(&mut self, left, right, |heap, a, b| (!heap.unify_leaves(a, b)).then_some(()))
-            .is_none()
+    fn unify_compounds(&mut self, left: Cell, right: Cell) -> bool {
+        let (outer, other) = (self.layout(left), self.layout(right));
+        outer.functor == other.functor
+            && (0..outer.arity()).all(|index| {
+                let (left, right) = (self.arg(outer, index), self.arg(other, index));
+                match left.is_compound() && right.is_compound() {
+                    _ if left == right => true,
+                    true => self.unify_trees(left, right),
+                    false => self.unify_leaves(left, right),
+                }
+            })
+    }
+
+    #[inline(never)]
+    fn unify_trees(&mut self, left: Cell, right: Cell) -> bool {
+        zip::<true, _, _>(self, left, right, |heap, a, b| (!heap.unify_leaves(a, b)).then_some(())).is_none()
     }
 
     /// Unifies distinct dereferenced cells that are not compounds of one functor.
@@ -32,7 +46,7 @@ impl Heap {
             (false, true) => self.bind(right, left),
             (true, true) => {
                 // Binding a plain variable wakes nothing, and binding the younger one often needs no trail.
-                let rank = |var: Cell| (var.tag() == Tag::Ref, var.offset());
+                let rank = |var: Cell| var.bits().rotate_right(1) as i64;
                 if rank(left) > rank(right) { self.bind(left, right) } else { self.bind(right, left) }
             }
         }
@@ -55,12 +69,12 @@ impl Heap {
         term == immediate
     }
 
-    pub fn unify_with_occurs_check(mut self: &mut Self, left: Cell, right: Cell) -> bool {
+    pub fn unify_with_occurs_check(&mut self, left: Cell, right: Cell) -> bool {
         let clash = |heap: &mut &mut Heap, a: Cell, b: Cell| {
             let loops = a.is_var() && heap.occurs(a, b) || b.is_var() && heap.occurs(b, a);
             (loops || !heap.unify_leaves(a, b)).then_some(())
         };
-        zip::<true, _, _>(&mut self, left, right, clash).is_none()
+        zip::<true, _, _>(self, left, right, clash).is_none()
     }
 
     /// Whether the terms unify, attributes aside. Nothing stays bound.
@@ -79,7 +93,7 @@ impl Heap {
     }
 
     /// Whether the terms are the same but for the names of their variables.
-    pub fn is_variant(mut self: &Self, left: Cell, right: Cell) -> bool {
+    pub fn is_variant(&self, left: Cell, right: Cell) -> bool {
         let (mut forth, mut back) = (Map::new(), Map::new());
         let clash = |heap: &mut &Heap, a: Cell, b: Cell| {
             let alike = if a.is_var() && b.is_var() {
@@ -89,6 +103,6 @@ impl Heap {
             };
             (!alike).then_some(())
         };
-        zip::<false, _, _>(&mut self, left, right, clash).is_none()
+        zip::<false, _, _>(self, left, right, clash).is_none()
     }
 }

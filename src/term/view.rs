@@ -64,6 +64,14 @@ impl Heap {
         }
     }
 
+    /// The value of a dereferenced term, if it is a float.
+    #[inline(always)]
+    pub fn as_float(&self, term: Cell) -> Option<f64> {
+        let is_float =
+            term.tag() == Tag::Boxed && self.get(term.offset()) == BoxKind::Float.header(CELL_BYTES);
+        is_float.then(|| f64::from_bits(self.get(term.offset() + CELL_BYTES).bits()))
+    }
+
     /// The parts of a cell that is known to be a compound.
     #[inline(always)]
     pub fn layout(&self, compound: Cell) -> Compound {

@@ -1,38 +1,65 @@
 //! Visiting terms without recursion, cyclic or heavily shared ones included.
 
 use std::hash::Hash;
+use std::mem::MaybeUninit;
 use std::ops::Deref;
-
-use smallvec::SmallVec;
 
 use super::{CELL_BYTES, Cell, Heap, Set, Tag};
 
 /// Tells a walk which compounds it has entered before. It starts to remember only once the walk has
 /// taken more steps than a tree in the heap could need, so ordinary terms never pay for it.
-struct Revisits<T> {
+struct Revisits<'a, T> {
     free_steps: usize,
-    seen: Option<Set<T>>,
+    seen: &'a mut Option<Set<T>>,
 }
 
-impl<T: Hash + Eq> Revisits<T> {
+impl<'a, T: Hash + Eq> Revisits<'a, T> {
     #[inline(always)]
-    fn new(heap: &Heap) -> Self {
-        Revisits { free_steps: heap.top / (2 * CELL_BYTES), seen: None }
+    fn new(heap: &Heap, seen: &'a mut Option<Set<T>>) -> Self {
+        Revisits { free_steps: heap.top / (2 * CELL_BYTES), seen }
     }
 
     #[inline(always)]
     fn is_new(&mut self, place: T) -> bool {
         if self.free_steps == 0 {
-            return self.remember(place);
+            return remember(self.seen, place);
         }
         self.free_steps -= 1;
         true
     }
+}
 
-    #[cold]
-    #[inline(never)]
-    fn remember(&mut self, place: T) -> bool {
-        self.seen.get_or_insert_default().insert(place)
+#[cold]
+#[inline(never)]
+fn remember<T: Hash + Eq>(seen: &mut Option<Set<T>>, place: T) -> bool {
+    seen.get_or_insert_default().insert(place)
+}
+
+/// How many unfinished compounds a walk keeps with no allocation.
+const NEAR: usize = 32;
+
+/// A stack whose length stays in a register, since nothing that is not inlined can reach it.
+struct Waiting<'a, T> {
+    near: &'a mut [MaybeUninit<T>; NEAR],
+    far: &'a mut Vec<T>,
+    length: usize,
+}
+
+impl<T: Copy> Waiting<'_, T> {
+    #[inline(always)]
+    fn push(&mut self, item: T) {
+        match self.near.get_mut(self.length) {
+            Some(slot) => _ = slot.write(item),
+            None => self.far.push(item),
+        }
+        self.length += 1;
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) -> Option<T> {
+        self.length = self.length.checked_sub(1)?;
+        // SAFETY: each place below the length was written by a push.
+        self.near.get(self.length).map(|slot| unsafe { slot.assume_init() }).or_else(|| self.far.pop())
     }
 }
 
@@ -40,40 +67,45 @@ impl<T: Hash + Eq> Revisits<T> {
 /// not compounds of one functor, until it gives a result. `SKIP_SAME` passes over identical cells.
 #[inline(always)]
 pub(super) fn zip<const SKIP_SAME: bool, H: Deref<Target = Heap>, R>(
-    heap: &mut H,
+    mut heap: H,
     mut left: Cell,
     mut right: Cell,
     mut differ: impl FnMut(&mut H, Cell, Cell) -> Option<R>,
 ) -> Option<R> {
-    let mut revisits = Revisits::new(heap);
-    let mut waiting = SmallVec::<[(usize, usize, usize); 16]>::new();
-    let (mut next_left, mut next_right, mut remaining) = (0, 0, 0);
+    let mut seen = None;
+    let mut revisits = Revisits::new(&heap, &mut seen);
+    let mut waiting = Waiting { near: &mut [MaybeUninit::uninit(); NEAR], far: &mut Vec::new(), length: 0 };
+    // The arguments that remain on the left, and how far those on the right are from them.
+    let (mut next, mut end, mut distance) = (0, 0, 0);
     loop {
-        (left, right) = (Heap::deref(heap, left), Heap::deref(heap, right));
         if !(SKIP_SAME && left == right) {
-            let parts = (left.is_compound() && left.tag() == right.tag())
-                .then(|| (heap.layout(left), heap.layout(right)))
-                .filter(|(a, b)| a.functor == b.functor);
-            match parts {
-                None => {
-                    if let Some(result) = differ(heap, left, right) {
-                        return Some(result);
-                    }
+            (left, right) = (Heap::deref(&heap, left), Heap::deref(&heap, right));
+            let (mut first_left, mut first_right) = (left.offset(), right.offset());
+            let arity = match (left.tag(), right.tag()) {
+                _ if SKIP_SAME && left == right => 0,
+                (Tag::List, Tag::List) => 2,
+                (Tag::Struct, Tag::Struct) if heap.get(first_left) == heap.get(first_right) => {
+                    (first_left, first_right) = (first_left + CELL_BYTES, first_right + CELL_BYTES);
+                    heap.layout(left).arity()
                 }
-                Some((a, b)) if a.arity() > 0 && revisits.is_new((left, right)) => {
-                    if remaining > 0 {
-                        waiting.push((next_left, next_right, remaining));
-                    }
-                    (next_left, next_right, remaining) = (a.offset_of(0), b.offset_of(0), a.arity());
+                _ => match differ(&mut heap, left, right) {
+                    None => 0,
+                    result => return result,
+                },
+            };
+            if arity > 0 && revisits.is_new((left, right)) {
+                if next != end {
+                    waiting.push((next, end, distance));
                 }
-                Some(_) => {}
+                (next, end, distance) =
+                    (first_left, first_left + arity * CELL_BYTES, first_right.wrapping_sub(first_left));
             }
         }
-        if remaining == 0 {
-            (next_left, next_right, remaining) = waiting.pop()?;
+        if next == end {
+            (next, end, distance) = waiting.pop()?;
         }
-        (left, right) = (heap.get(next_left), heap.get(next_right));
-        (next_left, next_right, remaining) = (next_left + CELL_BYTES, next_right + CELL_BYTES, remaining - 1);
+        (left, right) = (heap.get(next), heap.get(next.wrapping_add(distance)));
+        next += CELL_BYTES;
     }
 }
 
@@ -82,7 +114,8 @@ impl Heap {
     /// subterm is entered at least once, but maybe not each time it occurs.
     #[inline(always)]
     pub fn find_subterm<R>(&self, term: Cell, visit: impl FnMut(Cell) -> Option<R>) -> Option<R> {
-        let mut revisits = Revisits::new(self);
+        let mut seen = None;
+        let mut revisits = Revisits::new(self, &mut seen);
         self.walk(term, |compound| revisits.is_new(compound), visit)
     }
 
@@ -99,7 +132,8 @@ impl Heap {
         mut enters: impl FnMut(Cell) -> bool,
         mut visit: impl FnMut(Cell) -> Option<R>,
     ) -> Option<R> {
-        let mut waiting = SmallVec::<[(usize, usize); 16]>::new();
+        let mut waiting =
+            Waiting { near: &mut [MaybeUninit::uninit(); NEAR], far: &mut Vec::new(), length: 0 };
         let (mut next, mut remaining) = (0, 0);
         loop {
             term = self.deref(term);
@@ -135,10 +169,10 @@ impl Heap {
     /// The distinct variables of a term, in order of first occurrence.
     pub fn variables(&self, term: Cell) -> Vec<Cell> {
         const FEW: usize = 12;
-        let (mut found, mut seen) = (Vec::new(), Set::new());
+        let (mut found, mut seen) = (Vec::new(), None);
         self.find_subterm::<()>(term, |subterm| {
-            let few = &found[..found.len().min(FEW)];
-            if subterm.is_var() && !few.contains(&subterm) && (found.len() < FEW || seen.insert(subterm)) {
+            let is_new = || !found[..found.len().min(FEW)].contains(&subterm);
+            if subterm.is_var() && is_new() && (found.len() < FEW || remember(&mut seen, subterm)) {
                 found.push(subterm);
             }
             None

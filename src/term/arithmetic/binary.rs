@@ -95,7 +95,8 @@ impl Binary {
         }
     }
 
-    fn on_floats(self, x: f64, y: f64) -> Result<Number> {
+    #[inline]
+    pub fn on_floats(self, x: f64, y: f64) -> Result<Number> {
         let result = match self {
             Binary::Add => x + y,
             Binary::Subtract => x - y,

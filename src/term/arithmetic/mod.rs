@@ -79,6 +79,7 @@ impl Relation {
 
 /// Turns the infinite or undefined result of a float operation into its error. An infinite operand may
 /// give an infinite result, so that `inf` can stand for a score or a distance.
+#[inline]
 fn checked(result: f64, operands: [f64; 2]) -> Result<Number> {
     if result.is_nan() && !operands.iter().any(|operand| operand.is_nan()) {
         Err(Error::evaluation("undefined"))
@@ -133,15 +134,13 @@ impl Heap {
                 Step::Evaluate(term) => match self.view(term) {
                     View::Compound(compound) if compound.functor != Functor::LIST => {
                         let (name, args) = (compound.name(), self.args(compound));
-                        match (args, Unary::named(name), Binary::named(name)) {
-                            (&[x], Some(function), _) => {
-                                steps.extend([Step::Unary(function), Step::Evaluate(x)])
-                            }
-                            (&[x, y], _, Some(function)) => {
-                                steps.extend([Step::Binary(function), Step::Evaluate(y), Step::Evaluate(x)]);
-                            }
-                            _ => return Err(Error::wrong_type("evaluable", compound.functor)),
-                        }
+                        let step = match args.len() {
+                            1 => Unary::named(name).map(Step::Unary),
+                            2 => Binary::named(name).map(Step::Binary),
+                            _ => None,
+                        };
+                        steps.push(step.ok_or_else(|| Error::wrong_type("evaluable", compound.functor))?);
+                        args.iter().rev().for_each(|&arg| steps.push(Step::Evaluate(arg)));
                         if steps.len() * CELL_BYTES > self.top() {
                             return Err(
                                 Error::wrong_type("expression", expression).with_message("cyclic term")
@@ -149,6 +148,7 @@ impl Heap {
                         }
                         continue;
                     }
+                    View::Int(value) => Number::Int(value),
                     _ => self.evaluate_leaf(term)?,
                 },
             };
