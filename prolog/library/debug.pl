@@ -8,10 +8,10 @@
 
 %!  assertion(:Goal) is det.
 %   Checks that Goal holds, and keeps none of its bindings.
-%   @error assertion_failed(Goal) if it does not.
+%   @error assertion_error(fail, Goal) if it does not.
 assertion(Goal) :-
     (   \+ call(Goal)
-    ->  throw(error(assertion_failed(Goal), _))
+    ->  throw(error(assertion_error(fail, Goal), _))
     ;   true
     ).
 

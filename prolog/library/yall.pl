@@ -1,4 +1,5 @@
-:- module(yall, [(>>)/2, (>>)/3, (>>)/4, (>>)/5, (>>)/6, (>>)/7, (>>)/8, (>>)/9]).
+:- module(yall,
+          [(>>)/2, (>>)/3, (>>)/4, (>>)/5, (>>)/6, (>>)/7, (>>)/8, (>>)/9, (/)/2, (/)/3, (/)/4, (/)/5]).
 
 /** <module> Lambda expressions
 
@@ -7,6 +8,10 @@ expression, but for the variables of Free in `{Free}/[X, Y]>>Body`.
 */
 
 :- meta_predicate
+    /(?, 0),
+    /(?, 1, ?),
+    /(?, 2, ?, ?),
+    /(?, 3, ?, ?, ?),
     >>(?, 0),
     >>(?, :, ?),
     >>(?, :, ?, ?),
@@ -55,6 +60,33 @@ expression, but for the variables of Free in `{Free}/[X, Y]>>Body`.
 %   Calls a lambda expression with 7 arguments.
 >>(Parameters, Body, A, B, C, D, E, F, G) :-
     lambda(Parameters, Body, [A, B, C, D, E, F, G]).
+
+%!  /(+Free, :Goal) is nondet.
+%   Calls a copy of Goal that shares the variables of `{Free}`.
+/(Free, Goal) :-
+    sharing(Free, Goal, []).
+
+%!  /(+Free, :Closure, ?A) is nondet.
+%   Calls a copy of Closure with 1 argument.
+/(Free, Closure, A) :-
+    sharing(Free, Closure, [A]).
+
+%!  /(+Free, :Closure, ?A, ?B) is nondet.
+%   Calls a copy of Closure with 2 arguments.
+/(Free, Closure, A, B) :-
+    sharing(Free, Closure, [A, B]).
+
+%!  /(+Free, :Closure, ?A, ?B, ?C) is nondet.
+%   Calls a copy of Closure with 3 arguments.
+/(Free, Closure, A, B, C) :-
+    sharing(Free, Closure, [A, B, C]).
+
+sharing(Free, Closure, Arguments) :-
+    (   nonvar(Free),
+        functor(Free, {}, _)
+    ->  lambda(Free/[], Closure, Arguments)
+    ;   type_error(lambda_free, Free)
+    ).
 
 lambda(Head, Body, Arguments) :-
     (   nonvar(Head),

@@ -2,8 +2,9 @@
 
 use std::io::{self, ErrorKind};
 
+use super::text::ensure_text_room;
 use crate::machine::{Arg, Machine};
-use crate::streams::{Channel, EofAction, StreamId, Streams};
+use crate::streams::{Channel, EofAction, Stream, StreamId, Streams};
 use crate::syntax::Syntax;
 use crate::term::{Cell, Error, Heap, Part, Result, atom};
 
@@ -94,8 +95,17 @@ pub type BytesOut = Port<false, true>;
 
 impl<const INPUT: bool, const BINARY: bool> Arg for Port<INPUT, BINARY> {
     fn read(m: &mut Machine, cell: Cell) -> Result<Self> {
+        if let Some(id) = as_stream_term(&m.heap, cell)
+            && let Some(stream) = m.streams().get(id)
+            && stream.is_input() == INPUT
+            && Self::fault(stream).is_none()
+        {
+            return Ok(Port(id));
+        }
         let id = directed(m, cell, INPUT)?;
-        Self::fault(m.streams(), id)
+        m.streams()
+            .get(id)
+            .and_then(Self::fault)
             .map_or(Ok(Port(id)), |kind| Err(Error::permission(direction(INPUT), kind, cell)))
     }
 }
@@ -105,14 +115,13 @@ impl<const INPUT: bool, const BINARY: bool> Port<INPUT, BINARY> {
     pub fn current(m: &mut Machine) -> Result<Self> {
         let streams = m.streams();
         let id = if INPUT { streams.current_input } else { streams.current_output };
-        let Some(kind) = Self::fault(streams, id) else { return Ok(Port(id)) };
+        let Some(kind) = streams.get(id).and_then(Self::fault) else { return Ok(Port(id)) };
         Err(Error::permission(direction(INPUT), kind, stream_term(&mut m.heap, id)))
     }
 
     /// Why the stream cannot be used, in the words of the standard.
     #[inline]
-    fn fault(streams: &Streams, id: StreamId) -> Option<&'static str> {
-        let stream = streams.get(id)?;
+    fn fault(stream: &Stream) -> Option<&'static str> {
         match &stream.channel {
             _ if stream.binary != BINARY => Some(if BINARY { "text_stream" } else { "binary_stream" }),
             Channel::In(input) if input.past_end && input.eof_action == EofAction::Error => {
@@ -126,10 +135,11 @@ impl<const INPUT: bool, const BINARY: bool> Port<INPUT, BINARY> {
 impl<const BINARY: bool> Port<false, BINARY> {
     #[inline]
     pub fn put(self, m: &mut Machine, text: &str) -> Result<bool> {
-        let streams = &mut m.state.get::<Io>().streams;
+        ensure_text_room(&m.heap, text.len())?;
+        let streams = m.streams();
         streams.write(self.0, text)?;
-        super::text::ensure_text_room(&m.heap, streams.output(self.0)?.held())?;
-        Ok(true)
+        let held = streams.output(self.0)?.held();
+        ensure_text_room(&m.heap, held).map(|()| true)
     }
 
     pub fn column(self, m: &mut Machine) -> usize {
@@ -147,6 +157,6 @@ pub fn directed(m: &mut Machine, term: Cell, input: bool) -> Result<StreamId> {
         return Ok(if input { StreamId::USER_INPUT } else { StreamId::USER_OUTPUT });
     }
     let id = StreamId::read(m, term)?;
-    let is_input = m.streams().get(id).is_some_and(|stream| matches!(stream.channel, Channel::In(_)));
+    let is_input = m.streams().get(id).is_some_and(Stream::is_input);
     if is_input == input { Ok(id) } else { Err(Error::permission(direction(input), "stream", term)) }
 }

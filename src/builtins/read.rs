@@ -2,7 +2,7 @@
 
 use super::char_conversion::converted_clause;
 use super::io::{Io, TextIn};
-use super::text::{Setting, Text, any_text, unify_text};
+use super::text::{Setting, Text, any_text, ensure_text_room, unify_text};
 use super::write::term_text;
 use crate::machine::{Arg, Machine, builtins};
 use crate::streams::{StreamId, Streams};
@@ -189,6 +189,7 @@ fn unify_parsed(heap: &mut Heap, parsed: Option<Parsed>, wanted: Cell, options: 
 fn spell(m: &mut Machine, term: Cell, text: Cell, kind: TextAs) -> Result<bool> {
     if text.is_var() {
         let written = term_text(m, term, &WriteOptions::writeq());
+        ensure_text_room(&m.heap, written.len())?;
         return Ok(unify_text(&mut m.heap, text, &written, kind));
     }
     let text = any_text(&m.heap, text)?.into_owned();

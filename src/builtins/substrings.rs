@@ -92,16 +92,20 @@ fn join(heap: &Heap, list: Cell, separator: &str) -> Result<String> {
     let mut text = String::with_capacity(32);
     for (index, item) in heap.list_items(list)?.into_iter().enumerate() {
         text.push_str(if index > 0 { separator } else { "" });
-        text.push_str(&as_atomic_text(heap, item).ok_or_else(|| Error::expected("atomic", item))?);
+        match item.as_int() {
+            Some(value) => text.push_str(itoa::Buffer::new().format(value)),
+            None => {
+                text.push_str(&as_atomic_text(heap, item).ok_or_else(|| Error::expected("atomic", item))?)
+            }
+        }
         ensure_text_room(heap, text.len())?;
     }
     Ok(text)
 }
 
 fn concat(heap: &mut Heap, terms: [Cell; 3], kind: TextAs) -> Result<Solutions> {
-    let [front, back, whole] =
-        terms.map(|term| (!term.is_var()).then(|| atomic_text(heap, term)).transpose());
-    let (wanted, text) = match (front?, back?, whole?) {
+    let given = |term: Cell| (!term.is_var()).then(|| atomic_text(heap, term)).transpose();
+    let (wanted, text) = match (given(terms[0])?, given(terms[1])?, given(terms[2])?) {
         (Some(front), Some(back), _) => {
             ensure_text_room(heap, front.len() + back.len())?;
             (terms[2], Some([front, back].concat()))

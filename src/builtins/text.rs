@@ -36,6 +36,7 @@ pub fn as_atomic_text(heap: &Heap, term: Cell) -> Option<Cow<'_, str>> {
     match heap.view(term) {
         View::Atom(name) => Some(heap.atoms.text(name).into()),
         View::Str(text) => Some(text.into()),
+        View::Int(value) => Some(itoa::Buffer::new().format(value).to_owned().into()),
         _ => heap.as_number(term).map(|number| number.to_string().into()),
     }
 }
@@ -104,7 +105,7 @@ pub fn unify_text(heap: &mut Heap, term: Cell, text: &str, kind: TextAs) -> bool
 
 /// Refuses to build a text of this many bytes if it cannot fit in memory.
 pub fn ensure_text_room(heap: &Heap, bytes: usize) -> Result<()> {
-    heap.ensure_room(bytes / size_of::<Cell>())
+    if bytes > heap.limit { Err(Error::resource("stack")) } else { Ok(()) }
 }
 
 /// A path, written as a text or as `folder/name`.

@@ -2,7 +2,7 @@
 
 use super::io::{Io, TextOut};
 use super::terms::singletons;
-use super::text::{Setting, unify_text};
+use super::text::{Setting, ensure_text_room, unify_text};
 use crate::machine::{Arg, Goal, Machine, builtins};
 use crate::streams::{Channel, Output, Stream};
 use crate::syntax::{Labels, MAX_PRIORITY, TextAs, WriteOptions, variable_name, write_term};
@@ -139,6 +139,7 @@ pub fn text_sink(heap: &Heap, output: Cell) -> Option<(TextAs, Cell, Cell)> {
 
 /// Sends text to a stream, or unifies it with the argument of `atom(A)` and its kin.
 pub fn deliver(m: &mut Machine, output: Cell, text: &str) -> Result<bool> {
+    ensure_text_room(&m.heap, text.len())?;
     match text_sink(&m.heap, output) {
         Some((kind @ (TextAs::Atom | TextAs::String), whole, _)) => {
             Ok(unify_text(&mut m.heap, whole, text, kind))

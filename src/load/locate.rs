@@ -45,13 +45,17 @@ impl Source {
         let read_file = |gate: &Gate, path: &Path| -> io::Result<_> {
             let (mut file, mut bytes) = (gate.open(path)?, Vec::new());
             file.read_to_end(&mut bytes)?;
-            Ok((decode(&bytes), file.metadata()?.modified().ok()))
+            let text = decode(&bytes);
+            if text.bytes().take(1024).any(|byte| byte == 0) {
+                return Err(io::Error::new(ErrorKind::InvalidData, "it is not a text file"));
+            }
+            Ok((text.replace("\r\n", "\n"), file.metadata()?.modified().ok()))
         };
         let read = match self {
             Source::File(path) => read_file(gate, &path),
             Source::HostFile(path) => read_file(&Gate::new(Grant::Everything), &path),
             Source::Embedded(library) => Ok((library.text.to_owned(), None)),
-            Source::Text { text, .. } => Ok((text, None)),
+            Source::Text { text, .. } => Ok((text.replace("\r\n", "\n"), None)),
         };
         read.map_err(|error| file_error(&error, "open", "source_sink", name))
     }
@@ -87,6 +91,7 @@ fn find_file(gate: &Gate, beside: Option<&Path>, path: &Path) -> Result<PathBuf>
             candidate.push(extension);
             match gate.metadata(candidate.as_ref()) {
                 Ok(found) if !found.is_dir() => return Ok(gate.absolute(candidate.as_ref())?),
+                Ok(_) => failure = io::Error::new(ErrorKind::IsADirectory, "it is a folder"),
                 Err(error) if error.kind() == ErrorKind::PermissionDenied => failure = error,
                 _ => {}
             }

@@ -117,10 +117,10 @@ fn declare_module(m: &mut Machine, mut name: Atom, items: &[Cell]) -> Result<()>
     };
     let is_embedded = m.loader().is_in_library();
     if m.db.modules.get(&name).and_then(|module| module.file).is_some_and(|other| other != file) {
-        if !is_embedded {
+        if !is_embedded && !m.db.is_library(name) {
             return Err(Error::permission("redefine", "module", name));
         }
-        // The program took the name first, so the library goes by that of its file.
+        // Of a library and a program's module, the second to come goes by the name of its file.
         name = file;
     }
     let (mut exports, mut operators) = (Vec::new(), Vec::new());

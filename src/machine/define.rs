@@ -134,7 +134,9 @@ impl Machine {
         if shape != Shape::Flat && record.may_be_cyclic() && !self.heap.is_acyclic(term) {
             return Err(Error::representation("acyclic_term"));
         }
-        self.ensure_data_room(record.bytes())?;
+        // A program that asserts without end leaves the next query room for its atoms and results.
+        let spared = if let Adding::Asserted(_) = adding { self.settings.data_limit / 64 } else { 0 };
+        self.ensure_data_room(record.bytes() + spared)?;
         let (id, end, origin) = match adding {
             Adding::Asserted(end) => (self.dynamic_predicate(head.module, functor)?, end, None),
             Adding::Loaded(origin) => (self.loaded_predicate(head.module, functor)?, End::Back, origin),

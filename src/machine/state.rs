@@ -17,12 +17,18 @@ impl State {
 
     #[inline]
     pub fn get_or_insert_with<T: Any + Send>(&mut self, make: impl FnOnce() -> T) -> &mut T {
-        let place = self.types.iter().position(|&id| id == TypeId::of::<T>()).unwrap_or_else(|| {
-            self.types.push(TypeId::of::<T>());
-            self.values.push(Box::new(make()));
-            self.types.len() - 1
-        });
-        self.values[place].downcast_mut().expect("a value of its own type")
+        let place =
+            self.types.iter().position(|&id| id == TypeId::of::<T>()).unwrap_or_else(|| self.add(make));
+        // SAFETY: each value is of the type at the same place in `types`.
+        unsafe { &mut *(&raw mut *self.values[place]).cast::<T>() }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn add<T: Any + Send>(&mut self, make: impl FnOnce() -> T) -> usize {
+        self.values.push(Box::new(make()));
+        self.types.push(TypeId::of::<T>());
+        self.types.len() - 1
     }
 
     /// The value of this type, if one was made. Several can be borrowed at once this way.

@@ -87,6 +87,10 @@ impl From<Output> for Stream {
 }
 
 impl Stream {
+    #[inline]
+    pub fn is_input(&self) -> bool {
+        matches!(self.channel, Channel::In(_))
+    }
     pub fn position(&self) -> Position {
         match &self.channel {
             Channel::In(input) => input.position(),
@@ -270,13 +274,17 @@ impl Streams {
 
     #[inline]
     pub fn next_char(&mut self, id: StreamId) -> io::Result<Option<char>> {
-        let next = self.peek_char(id)?;
-        let input = self.input(id)?;
-        match next {
-            Some(c) => input.consume(c.len_utf8()),
-            None => input.pass_end(),
+        loop {
+            let input = self.input(id)?;
+            if let Some(c) = input.available().chars().next() {
+                input.consume(c.len_utf8());
+                return Ok(Some(c));
+            }
+            if !self.fill(id)? {
+                self.input(id)?.pass_end();
+                return Ok(None);
+            }
         }
-        Ok(next)
     }
 
     /// Consumes up to the first character that `stops`, and that character, which is given apart.

@@ -21,6 +21,11 @@ impl Position {
     #[inline]
     pub fn advance(&mut self, text: &str) {
         self.bytes += text.len();
+        if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
+            self.chars += text.len();
+            self.column += text.len();
+            return;
+        }
         for c in text.chars() {
             self.chars += 1;
             self.line += usize::from(c == '\n');

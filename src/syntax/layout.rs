@@ -8,6 +8,8 @@ use crate::term::{Atom, Cell, Compound, Functor, Heap, atom};
 const RIGHT_MARGIN: usize = 72;
 /// Arguments are not stacked beyond this column, so that deep terms keep to a sane width.
 const LAST_STACKING_COLUMN: usize = 48;
+/// Nor are those of a huge term, which each level would write again to measure it.
+const MAX_STACKED_BYTES: usize = 1 << 16;
 const INDENT: usize = 4;
 
 /// The control constructs that open a bracket, each with the start of the line that it begins.
@@ -167,7 +169,7 @@ impl Layout<'_> {
                 width -= self.text(argument, ARGUMENT_PRIORITY).chars().count().min(width);
             }
         }
-        column + width > RIGHT_MARGIN && column < LAST_STACKING_COLUMN
+        column + width > RIGHT_MARGIN && column < LAST_STACKING_COLUMN && text.len() < MAX_STACKED_BYTES
     }
 
     fn text(&mut self, term: Cell, priority: u16) -> String {

@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use smallvec::SmallVec;
 
 use super::number::{negate, number};
-use super::ops::{Fixity, MAX_PRIORITY, Meanings, Op, Operators};
+use super::ops::{Fixity, MAX_PRIORITY, Op, Operators};
 use super::token::{Lexer, Token};
 use super::{Span, SyntaxError, SyntaxErrorKind as Kind};
 use crate::term::{Atom, Cell, Heap, Number, atom};
@@ -181,6 +181,13 @@ struct Parser<'a, 'b> {
 
 type Step = Result<Next, SyntaxError>;
 
+fn starts_term(token: Result<(Token, Span), SyntaxError>) -> bool {
+    !matches!(
+        token,
+        Ok((Token::Close(_) | Token::Comma | Token::Bar | Token::FullStop | Token::EndOfText, _))
+    )
+}
+
 impl<'a, 'b> Parser<'a, 'b> {
     fn new(syntax: &'b Syntax, heap: &'b mut Heap, lexer: Lexer<'a>, ending: Ending) -> Self {
         Parser {
@@ -266,24 +273,24 @@ impl<'a, 'b> Parser<'a, 'b> {
     /// Whether the prefix operator just read applies to what follows. If not, it is an atom, as in `- = x`.
     fn has_operand(&mut self, prefix: Op) -> bool {
         let mut ahead = self.lexer;
-        let Some(next) = self.look(&mut ahead) else { return false };
-        if next.read_as(Fixity::Infix).is_none() {
-            return true;
+        let next = match ahead.token() {
+            Ok((Token::Name("-"), _))
+                if !prefix.tolerated && ahead.rest().starts_with(|c: char| c.is_ascii_digit()) =>
+            {
+                return true;
+            }
+            Ok((Token::Name(name), _)) => self.heap.atoms.intern(name),
+            Ok((Token::QuotedName(name), _)) if prefix.tolerated => self.heap.atoms.intern(&name),
+            other => return starts_term(other),
+        };
+        let next = self.syntax.ops.meanings(next);
+        if prefix.tolerated && next.declared(Fixity::Postfix).is_some() {
+            return false;
         }
         let may_start_operand = ahead.rest().starts_with('(') || next.read_as(Fixity::Prefix).is_some();
-        (may_start_operand && !prefix.tolerated) || self.look(&mut ahead).is_none()
-    }
-
-    /// Takes a token from `ahead`. If it can start a term, gives its meanings as an operator.
-    fn look(&mut self, ahead: &mut Lexer<'a>) -> Option<Meanings> {
-        let name = match ahead.token() {
-            Ok((Token::Name(name), _)) => self.heap.atoms.intern(name),
-            Ok((Token::Close(_) | Token::Comma | Token::Bar | Token::FullStop | Token::EndOfText, _)) => {
-                return None;
-            }
-            _ => return Some(Meanings::default()),
-        };
-        Some(self.syntax.ops.meanings(name))
+        next.declared(Fixity::Infix).is_none()
+            || (may_start_operand && !prefix.tolerated)
+            || !starts_term(ahead.token())
     }
 
     fn variable(&mut self, name: &'a str, first: Span) -> Cell {
@@ -325,8 +332,8 @@ impl<'a, 'b> Parser<'a, 'b> {
         };
         let meanings = self.syntax.ops.meanings(name);
         let op = match (meanings.read_as(Fixity::Infix), meanings.read_as(Fixity::Postfix)) {
-            (Some(infix), Some(postfix)) => self.look(&mut { self.lexer }).map_or(postfix, |_| infix),
-            (Some(op), None) | (None, Some(op)) => op,
+            (Some(infix), Some(_)) if !infix.tolerated && starts_term({ self.lexer }.token()) => infix,
+            (Some(op), None) | (_, Some(op)) => op,
             (None, None) => return Err(Kind::OperatorExpected { previous: self.previous }.at(span)),
         };
         self.reduce_above(op.priority)?;

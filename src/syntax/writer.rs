@@ -62,6 +62,8 @@ pub fn variable_name(n: u64) -> String {
 }
 
 /// Appends `term` to `out`. A cyclic term is written as `@(Skeleton, [S_1=Cycle, ...])`.
+///
+/// Shared subterms can make a text far larger than the heap, so it stops once `out` passes the stack limit.
 pub fn write_term(out: &mut String, heap: &Heap, ops: &Operators, options: &WriteOptions, term: Cell) {
     let start = out.len();
     let whole = Task::Term { term, priority: options.priority, depth: 1, is_operand: false };
@@ -71,11 +73,11 @@ pub fn write_term(out: &mut String, heap: &Heap, ops: &Operators, options: &Writ
     if writer.run(COMPOUNDS_BEFORE_CYCLE_CHECK) {
         return;
     }
-    let entries = if options.max_depth == 0 { heap.cycle_entries(term) } else { Vec::new() };
-    if entries.is_empty() {
+    if options.max_depth > 0 || heap.is_acyclic(term) {
         writer.run(usize::MAX);
         return;
     }
+    let entries = heap.cycle_entries(term);
     let mut options = options.clone();
     options.labels.extend(entries.iter().zip(1..).map(|(&entry, n)| (entry, format!("S_{n}"))));
     let mut writer = Writer { options: &options, tasks: Vec::new(), after: After::Token, ..writer };
@@ -131,7 +133,7 @@ struct Writer<'a> {
 impl<'a> Writer<'a> {
     /// Works through the tasks, and says whether it finished within `limit` compounds.
     fn run(&mut self, limit: usize) -> bool {
-        while self.compounds < limit {
+        while self.compounds < limit && self.out.len() <= self.heap.limit {
             let Some(task) = self.tasks.pop() else { return true };
             self.perform(task);
         }
@@ -183,6 +185,7 @@ impl<'a> Writer<'a> {
             View::Compound(term) => self.compound(term, priority, depth),
             View::Str(text) if self.options.quoted => _ = self.spell(|out| quote(out, text, '"')),
             View::Str(text) => _ = self.token(text),
+            View::Int(value) => _ = self.token(itoa::Buffer::new().format(value)),
             View::Var(variable) => {
                 _ = self.spell(|out| _ = write!(out, "_{}", variable.offset() / CELL_BYTES))
             }
@@ -231,6 +234,8 @@ impl<'a> Writer<'a> {
         let meanings = self.ops.meanings(name);
         match arity {
             _ if self.options.ignore_ops => None,
+            // A postfix operator that is also infix would read as infix before an operand.
+            1 if meanings.declared(Fixity::Infix).is_some() => meanings.declared(Fixity::Prefix),
             1 => meanings.declared(Fixity::Postfix).or(meanings.declared(Fixity::Prefix)),
             2 => meanings.declared(Fixity::Infix),
             _ => None,

@@ -4,7 +4,7 @@ use std::hash::BuildHasher;
 
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
-use std::borrow::Cow;
+use smol_str::SmolStr;
 
 use super::Bits;
 use super::names::NAMES;
@@ -33,7 +33,7 @@ const FREE: u64 = u64::MAX;
 const ENTRY_OVERHEAD: usize = size_of::<Entry>() + 24;
 
 struct Entry {
-    text: Cow<'static, str>,
+    text: SmolStr,
     /// When it was made.
     era: u64,
 }
@@ -44,38 +44,63 @@ struct Entry {
 /// state, such as an operator or an alias, must [`pin`](Atoms::pin) it.
 pub struct Atoms {
     entries: Vec<Entry>,
-    by_text: HashTable<Atom>,
+    /// Each with its hash, so that growing reads no text.
+    by_text: HashTable<(Atom, u32)>,
+    /// The atom of each ASCII character that has been asked for, which is pinned.
+    chars: [Option<Atom>; 128],
     free: Vec<Atom>,
     era: u64,
     bytes: usize,
 }
 
-fn hash(text: &str) -> u64 {
-    FixedState::default().hash_one(text)
+fn hash(text: &str) -> u32 {
+    FixedState::default().hash_one(text) as u32
+}
+
+/// The table looks at both ends of a hash.
+fn widened(hash: u32) -> u64 {
+    u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15)
 }
 
 impl Atoms {
     pub(super) fn new() -> Atoms {
-        let nil = Entry { text: NAMES[0].into(), era: PINNED };
+        let nil = Entry { text: SmolStr::new_static(NAMES[0]), era: PINNED };
         let by_text = HashTable::with_capacity(1024);
-        let mut atoms = Atoms { entries: vec![nil], by_text, free: Vec::new(), era: 1, bytes: 0 };
+        let mut atoms =
+            Atoms { entries: vec![nil], by_text, chars: [None; 128], free: Vec::new(), era: 1, bytes: 0 };
         for &name in &NAMES[1..] {
-            atoms.insert(name.into(), PINNED);
+            atoms.insert(SmolStr::new_static(name), PINNED);
         }
         atoms
     }
 
+    #[inline]
     pub fn text(&self, atom: Atom) -> &str {
         &self.entries[atom.index()].text
     }
 
     /// The atom with this text, if there is one already.
     pub fn find(&self, text: &str) -> Option<Atom> {
-        self.by_text.find(hash(text), |&atom| self.text(atom) == text).copied()
+        let code = hash(text);
+        self.by_text
+            .find(widened(code), |&(atom, own)| own == code && self.text(atom) == text)
+            .map(|found| found.0)
     }
 
+    #[inline]
     pub fn intern(&mut self, text: &str) -> Atom {
-        self.find(text).unwrap_or_else(|| self.insert(text.to_owned().into(), self.era))
+        match *text.as_bytes() {
+            [byte] => self.chars[usize::from(byte)].unwrap_or_else(|| {
+                let atom = self.find_or_insert(text);
+                self.chars[usize::from(byte)] = Some(atom);
+                self.pin(atom)
+            }),
+            _ => self.find_or_insert(text),
+        }
+    }
+
+    fn find_or_insert(&mut self, text: &str) -> Atom {
+        self.find(text).unwrap_or_else(|| self.insert(text.into(), self.era))
     }
 
     /// Interns an atom that is never collected.
@@ -86,7 +111,7 @@ impl Atoms {
 
     /// Like [`Atoms::intern_pinned`], with no copy of the text.
     pub fn intern_static(&mut self, text: &'static str) -> Atom {
-        let atom = self.find(text).unwrap_or_else(|| self.insert(text.into(), PINNED));
+        let atom = self.find(text).unwrap_or_else(|| self.insert(SmolStr::new_static(text), PINNED));
         self.pin(atom)
     }
 
@@ -96,7 +121,7 @@ impl Atoms {
         atom
     }
 
-    fn insert(&mut self, text: Cow<'static, str>, era: u64) -> Atom {
+    fn insert(&mut self, text: SmolStr, era: u64) -> Atom {
         let code = hash(&text);
         self.bytes += text.len() + ENTRY_OVERHEAD;
         let entry = Entry { text, era };
@@ -107,7 +132,7 @@ impl Atoms {
             self.entries.push(entry);
             Atom(self.entries.len() as u32 - 1)
         };
-        self.by_text.insert_unique(code, atom, |atom| hash(&self.entries[atom.index()].text));
+        self.by_text.insert_unique(widened(code), (atom, code), |&(_, code)| widened(code));
         atom
     }
 
@@ -135,12 +160,12 @@ impl Atoms {
     /// Frees the unmarked atoms made in `oldest_era` or later.
     pub fn sweep(&mut self, marks: &Bits, oldest_era: u64) {
         let Atoms { entries, by_text, free, bytes, .. } = self;
-        by_text.retain(|&mut atom| {
+        by_text.retain(|&mut (atom, _)| {
             let entry = &mut entries[atom.index()];
             let keep = entry.era == PINNED || entry.era < oldest_era || marks.get(atom.index());
             if !keep {
                 *bytes -= entry.text.len() + ENTRY_OVERHEAD;
-                *entry = Entry { text: "".into(), era: FREE };
+                *entry = Entry { text: SmolStr::default(), era: FREE };
                 free.push(atom);
             }
             keep

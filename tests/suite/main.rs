@@ -3,8 +3,14 @@
 #[cfg(feature = "cli")]
 mod command;
 mod embedding;
+mod fuzz;
 mod limits;
+mod loading;
 mod plunit;
+mod properties;
+#[cfg(all(target_os = "linux", feature = "cli"))]
+mod refusals;
+mod sizes;
 mod support;
 #[cfg(all(unix, feature = "cli"))]
 mod terminal;

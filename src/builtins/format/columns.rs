@@ -1,5 +1,8 @@
 //! The text that `format/2` is building, with its column stops.
 
+use smallvec::SmallVec;
+use smol_str::SmolStr;
+
 use crate::streams::column_after;
 
 pub struct Columns {
@@ -10,19 +13,19 @@ pub struct Columns {
     /// The column of the last stop, from which `~+` counts.
     stop: usize,
     /// Where `~t` came since the last stop, and with which character.
-    fills: Vec<(usize, char)>,
+    fills: SmallVec<[(usize, char); 2]>,
 }
 
 impl Columns {
     pub fn starting_at(column: usize) -> Self {
-        Columns { text: String::with_capacity(64), measured: 0, column, stop: 0, fills: Vec::new() }
+        Columns { text: String::with_capacity(64), measured: 0, column, stop: 0, fills: SmallVec::new() }
     }
 
     pub fn column(&mut self) -> usize {
         let fresh = &self.text[self.measured..];
         if let Some(newline) = fresh.rfind('\n') {
             self.stop = 0;
-            self.fills.retain(|&(at, _)| at > self.measured + newline);
+            self.fills.retain(|&mut (at, _)| at > self.measured + newline);
         }
         self.column = fresh.chars().fold(self.column, column_after);
         self.measured = self.text.len();
@@ -47,7 +50,7 @@ impl Columns {
         }
         let (share, extra) = (padding / self.fills.len(), padding % self.fills.len());
         for (from_last, (at, c)) in self.fills.drain(..).rev().enumerate() {
-            let fill: String = std::iter::repeat_n(c, share + usize::from(from_last < extra)).collect();
+            let fill: SmolStr = std::iter::repeat_n(c, share + usize::from(from_last < extra)).collect();
             self.text.insert_str(at, &fill);
         }
         self.measured = self.text.len();

@@ -3,6 +3,7 @@
 mod columns;
 mod numbers;
 
+use std::fmt::Write;
 use std::str::Chars;
 
 use columns::Columns;
@@ -75,9 +76,9 @@ struct Formatter<'m> {
 
 impl Formatter<'_> {
     fn all(&mut self, mut format: &str) -> Result<()> {
-        while let Some((plain, rest)) = format.split_once('~') {
-            self.out.text.push_str(plain);
-            let mut chars = rest.chars();
+        while let Some(tilde) = format.bytes().position(|byte| byte == b'~') {
+            self.out.text.push_str(&format[..tilde]);
+            let mut chars = format[tilde + 1..].chars();
             let count = self.count(&mut chars)?;
             let has_colon = chars.as_str().starts_with(':');
             let letter =
@@ -149,6 +150,10 @@ impl Formatter<'_> {
                     _ => canonical(&m.heap, term),
                 };
                 write_term(&mut self.out.text, &m.heap, &m.state.get::<Io>().syntax.ops, &options, term);
+            }
+            'd' if count.is_none() => {
+                let integer = self.integer()?;
+                let _ = write!(self.out.text, "{integer}");
             }
             'a' | 's' => {
                 let (term, heap) = (self.next()?, &self.m.heap);
