@@ -72,7 +72,10 @@ builtins! {
     /// Code is that of the character at Index in String, counting from 1.
     pure det "string_code"(m, index: usize, string: Cell, code: Cell) {
         let text = any_text(&m.heap, string)?;
-        let found = index.checked_sub(1).and_then(|index| text.chars().nth(index));
+        let found = index.checked_sub(1).and_then(|before| match text.as_bytes().get(..index) {
+            Some(start) if start.is_ascii() => Some(start[before].into()),
+            _ => text.chars().nth(before),
+        });
         Ok(found.is_some_and(|c| m.heap.unify(code, code_of(c))))
     }
 

@@ -53,8 +53,13 @@ pub struct Flags {
 }
 
 impl Flags {
-    pub fn store(&mut self, name: &str, value: Record) {
-        self.stored.insert(name.to_owned(), value);
+    pub fn store(m: &mut Machine, name: &str, value: Record) -> Result<()> {
+        let bytes = |value: &Record| value.bytes() + name.len() + size_of::<(String, Record)>();
+        m.ensure_data_room(bytes(&value))?;
+        m.extra_bytes += bytes(&value);
+        m.extra_bytes -=
+            m.state.get::<Flags>().stored.insert(name.to_owned(), value).as_ref().map_or(0, bytes);
+        Ok(())
     }
 
     pub fn is_stored(&self, name: &str) -> bool {
@@ -136,7 +141,8 @@ fn set(m: &mut Machine, flag: Cell, value: Cell) -> Result<()> {
             } else {
                 value
             };
-            m.state.get::<Flags>().store(name, m.heap.record(value, Attributes::Drop));
+            let value = m.heap.record(value, Attributes::Drop);
+            Flags::store(m, name, value)?;
         }
     }
     m.program_version += 1;

@@ -1,5 +1,6 @@
 //! Assignment: to the arguments of terms, to global variables and to flags.
 
+use dashu_base::BitTest;
 use indexmap::IndexMap;
 
 use super::terms::argument_offset;
@@ -17,6 +18,19 @@ const UNSET: Cell = Cell::atom(atom!("$term"));
 enum Flag {
     Number(Number),
     Atom(Atom),
+}
+
+impl Flag {
+    fn bytes(&self) -> usize {
+        let digits = match self {
+            Flag::Number(Number::Big(value)) => value.bit_len(),
+            Flag::Number(Number::Rational(value)) => {
+                value.numerator().bit_len() + value.denominator().bit_len()
+            }
+            _ => 0,
+        };
+        size_of::<(Cell, Flag)>() + digits / 8
+    }
 }
 
 #[derive(Default)]
@@ -173,6 +187,8 @@ fn set_flag(m: &mut Machine, key: Cell, value: Cell) -> Result<bool> {
         View::Atom(name) => Flag::Atom(m.heap.atoms.pin(name)),
         _ => Flag::Number(m.heap.evaluate(value)?),
     };
-    m.state.get::<Flags>().0.insert(key, flag);
+    m.ensure_data_room(flag.bytes())?;
+    m.extra_bytes += flag.bytes();
+    m.extra_bytes -= m.state.get::<Flags>().0.insert(key, flag).map_or(0, |old| old.bytes());
     Ok(true)
 }

@@ -167,7 +167,7 @@ fn initialization(m: &mut Machine, goal: Goal, when: &str) -> Result<bool> {
     let qualified = m.heap.compound(atom!(":"), &[goal.module.into(), goal.term]);
     let (record, location) = (m.heap.record(qualified, Attributes::Drop), m.loader().location());
     match (when, m.loader().loading.last_mut()) {
-        ("main", _) => m.state.get::<Flags>().store("main_goal", record),
+        ("main", _) => Flags::store(m, "main_goal", record)?,
         ("after_load" | "program", Some(loading)) => loading.postponed.push((record, location)),
         ("after_load" | "program" | "now", _) => run_goal(m, goal.module, goal.term, location)?,
         _ => return Err(Error::domain("initialization_type", when.to_owned())),

@@ -44,6 +44,10 @@ builtins! {
         print(m, &text)
     }
 
+    /// reference_manual is det.
+    /// Writes the explanation of every builtin and library predicate, in Markdown.
+    impure det "reference_manual"(m) { print(m, &super::reference::page()) }
+
     /// apropos(+Word) is det.
     /// Lists the builtins and the library predicates whose name or explanation has Word.
     impure det "apropos"(m, word: Text) {
@@ -120,7 +124,7 @@ pub fn entries(m: &mut Machine) -> Vec<Entry> {
 }
 
 /// The mode lines and the sentences of each `%!` comment.
-fn comments(text: &'static str) -> Vec<(Vec<&'static str>, Vec<&'static str>)> {
+pub(super) fn comments(text: &'static str) -> Vec<(Vec<&'static str>, Vec<&'static str>)> {
     let lines: Vec<&str> = text.lines().collect();
     let blocks = lines.chunk_by(|a, b| a.starts_with('%') && b.starts_with('%'));
     let comment = |block: &[&'static str]| {

@@ -13,6 +13,7 @@ mod locate;
 mod manual;
 mod modules;
 mod problem;
+mod reference;
 
 use std::sync::Arc;
 use std::time::SystemTime;

@@ -1,12 +1,11 @@
-//! Checks `docs/reference.md` against the declarations. `SNAPSHOTS=overwrite` rewrites it.
+//! The whole manual as one page, which is `docs/reference.md`.
 
 use std::fmt::Write;
 
-use snapbox::{Data, IntoData};
-
 use super::EMBEDDED;
 use super::manual::comments;
-use crate::machine::{Declaration, Machine};
+use crate::machine::Declaration;
+use crate::{builtins, memo};
 
 const INTRODUCTION: &str = "\
 # Reference
@@ -21,13 +20,20 @@ otherwise.
 fn entry(page: &mut String, modes: &[&str], sentences: &[&str]) {
     let code = |mode: &&str| format!("`{}`", mode.trim_end_matches('.'));
     let modes: Vec<_> = modes.iter().map(code).collect();
-    let _ = writeln!(page, "- {}<br>\n  {}", modes.join("<br>\n  "), sentences.join(" ").replace("@error", "Raises"));
+    let _ = writeln!(
+        page,
+        "- {}<br>\n  {}",
+        modes.join("<br>\n  "),
+        sentences.join(" ").replace("@error", "Raises")
+    );
 }
 
-fn page() -> String {
+pub(super) fn page() -> String {
     let mut page = INTRODUCTION.to_owned();
-    let control: (&str, &[Declaration]) = ("Control, comparison and types", crate::machine::control::BUILTINS);
-    for (title, family) in [control].iter().chain(crate::builtins::FAMILIES).chain(super::FAMILIES) {
+    let control: (&str, &[Declaration]) =
+        ("Control, comparison and types", crate::machine::control::BUILTINS);
+    let tables = [("The memo", memo::BUILTINS), ("Tables", memo::tabling::BUILTINS)];
+    for (title, family) in [control].iter().chain(builtins::FAMILIES).chain(super::FAMILIES).chain(&tables) {
         let mut section = String::new();
         for builtin in family.iter().filter(|builtin| !builtin.name.starts_with('$')) {
             let lines: Vec<_> = builtin.help.lines().map(str::trim).collect();
@@ -45,22 +51,4 @@ fn page() -> String {
         comments(library.text).iter().for_each(|(modes, sentences)| entry(&mut page, modes, sentences));
     }
     page
-}
-
-#[test]
-fn the_reference_is_up_to_date() {
-    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/reference.md");
-    snapbox::assert_data_eq!(page(), Data::read_from(path.as_ref(), None).raw());
-}
-
-#[test]
-fn every_predicate_is_explained_in_it() {
-    let (mut m, page) = (Machine::new(), page());
-    crate::engine::install(&mut m);
-    let is_explained = |entry: &super::manual::Entry| {
-        !entry.sentences.is_empty() && entry.modes.iter().all(|mode| page.contains(mode.trim_end_matches('.')))
-    };
-    let entries = super::manual::entries(&mut m);
-    let missing: Vec<_> = entries.iter().filter(|entry| !is_explained(entry)).map(|entry| &entry.name).collect();
-    assert!(missing.is_empty(), "{missing:?}");
 }

@@ -66,6 +66,11 @@ impl Input {
         self.offset += length;
     }
 
+    /// How many bytes of text the stream holds in memory.
+    pub fn held(&self) -> usize {
+        self.text.len()
+    }
+
     pub fn may_grow(&self) -> bool {
         self.source.as_ref().is_some_and(|source| !source.ended)
     }

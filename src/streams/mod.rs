@@ -232,10 +232,11 @@ impl Streams {
     /// How many bytes of text the streams hold in memory.
     pub fn held(&self) -> usize {
         let held = |stream: &Stream| match &stream.channel {
-            Channel::In(input) => input.available().len(),
+            Channel::In(input) => input.held(),
             Channel::Out(output) => output.held(),
         };
-        self.open.values().map(|stream| size_of::<Stream>() + held(stream)).sum()
+        let aliases = self.aliases.iter().map(|(alias, _)| size_of::<(String, StreamId)>() + alias.len());
+        self.open.values().map(|stream| size_of::<Stream>() + held(stream)).chain(aliases).sum()
     }
 
     /// Flushes every stream, and gives the first error.

@@ -18,6 +18,9 @@ const RUNAWAYS: &str = r"
     hoard(N, Atoms) :- atom_concat(a_rather_long_name_, N, Atom), M is N+1, hoard(M, [Atom|Atoms]).
     fib(N, F) :- N < 2 -> F = N ; A is N-1, B is N-2, fib(A, FA), fib(B, FB), F is FA+FB.
     :- dynamic fact/1.
+    :- table natural/1.
+    natural(0).
+    natural(N) :- natural(M), N is M+1.
 ";
 
 const LOOPS: [&str; 6] = [
@@ -38,13 +41,13 @@ fn each_tier(mut test: impl FnMut(&mut Engine)) {
 }
 
 fn assert_stops(limits: Limits, limit: Limit, goals: &[&str]) {
-    each_tier(|prolog| {
-        for goal in goals {
+    for goal in goals {
+        each_tier(|prolog| {
             let outcome = prolog.query(&format!("stubborn({goal})")).unwrap().limits(limits).holds();
             assert!(matches!(outcome, Err(Error::Limit(found)) if found == limit), "{goal}: {outcome:?}");
             assert_eq!(answers(prolog, "retractall(fact(_)), fib(15, X)"), ["610"], "after {goal}");
-        }
-    });
+        });
+    }
 }
 
 #[test]
@@ -72,6 +75,8 @@ fn the_memory_limit_counts_all_that_grows() {
         "with_output_to(string(_), (repeat, write(some_text), fail))",
         "(repeat, open_string(\"never closed\", _), fail)",
         "length(_, 100000000)",
+        "(between(1, inf, N), atom_concat(flag, N, Name), set_prolog_flag(Name, f(N)), fail)",
+        "natural(_)",
         "(between(1, inf, N), flag(N, _, 1), fail)",
     ];
     assert_stops(Limits::new().memory(2 << 20), Limit::Memory, &growths);

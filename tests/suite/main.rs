@@ -8,6 +8,7 @@ mod limits;
 mod loading;
 mod plunit;
 mod properties;
+mod reference;
 #[cfg(all(target_os = "linux", feature = "cli"))]
 mod refusals;
 mod sizes;
