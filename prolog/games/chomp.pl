@@ -76,9 +76,9 @@ coup_gagnant(Pos, Suivante) :-
     winning_move(move, Pos, Suivante, [misere(true)]).
 
 %!  comparaison is det.
-%   Times the three versions on a bar of 4 by 6.
+%   Times the three versions on a bar of 4 by 5.
 comparaison :-
-    genere(4, 6, Tablette),
+    genere(4, 5, Tablette),
     timings([gagne_brut(Tablette), gagne(Tablette), gagne_natif(Tablette)]).
 
 %!  dessine(+Lignes, +Colonnes, +Fichier) is det.

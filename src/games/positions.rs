@@ -38,6 +38,8 @@ pub struct Positions<T> {
     starts: Vec<u32>,
     notes: Vec<T>,
     cells: Vec<Cell>,
+    /// The position that `cells` holds. A search asks several questions of one in a row.
+    unpacked: Option<Id>,
     limit: usize,
 }
 
@@ -51,6 +53,7 @@ impl<T: Default> Positions<T> {
             starts: vec![0],
             notes: Vec::new(),
             cells: Vec::new(),
+            unpacked: None,
             limit: limit.min(u32::MAX as usize / 2),
         }
     }
@@ -98,6 +101,7 @@ impl<T: Default> Positions<T> {
     }
 
     fn flatten(&mut self, heap: &mut Heap, term: Cell) -> Result<()> {
+        self.unpacked = None;
         self.cells.clear();
         let mut variables = Variables::new();
         if !heap.copy_tree(&[term], &mut self.cells, &mut variables, heap.top() / CELL_BYTES) {
@@ -133,6 +137,14 @@ impl<T: Default> Positions<T> {
 
     /// A fresh copy of the position, on the heap.
     pub fn term(&mut self, heap: &mut Heap, id: Id) -> Cell {
+        if self.unpacked.replace(id) != Some(id) {
+            self.unpack(id);
+        }
+        let start = heap.paste(&self.cells);
+        heap.get(start)
+    }
+
+    fn unpack(&mut self, id: Id) {
         self.cells.clear();
         let (mut bits, mut shift) = (0, 0);
         for &byte in &key(&self.keys, &self.starts, id)[1..] {
@@ -143,8 +155,6 @@ impl<T: Default> Positions<T> {
                 (bits, shift) = (0, 0);
             }
         }
-        let start = heap.paste(&self.cells);
-        heap.get(start)
     }
 
     /// Drops every note, and every position but the `kept` ones, which get new numbers.

@@ -45,7 +45,13 @@ impl Score {
 impl Ord for Score {
     #[inline]
     fn cmp(&self, other: &Score) -> Ordering {
-        self.0.compare(&other.0).unwrap_or(Ordering::Equal)
+        match (&self.0, &other.0) {
+            (Number::Int(a), Number::Int(b)) => a.cmp(b),
+            // The ends of a window are infinite.
+            (Number::Int(_), Number::Float(end)) if end.is_infinite() => 0.0_f64.total_cmp(end),
+            (Number::Float(end), Number::Int(_)) if end.is_infinite() => end.total_cmp(&0.0),
+            (a, b) => a.compare(b).unwrap_or(Ordering::Equal),
+        }
     }
 }
 

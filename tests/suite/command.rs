@@ -121,6 +121,21 @@ fn check_fails_on_errors_alone() {
 }
 
 #[test]
+fn the_games_pass_the_check() {
+    for game in files("prolog/games", "pl") {
+        Command::new(LUDOLOG).arg("--check").arg(game).assert().success().stderr_eq("");
+    }
+}
+
+#[test]
+fn the_searches_of_a_game_can_be_compared() {
+    for game in ["carres", "hex", "rubik"] {
+        let goal = format!("use_module(library(games/{game})), comparaison");
+        run("", &["-g", &goal], "").success().stdout_eq("...\nThe answers agree.\n");
+    }
+}
+
+#[test]
 fn every_game_can_be_played_to_its_end() {
     for game in ["allumettes", "chomp", "morpion", "nim", "nim12", "soustractif"] {
         let input = "nonsense\nhint\nundo\n".to_owned() + &"swap\n".repeat(30);
