@@ -148,6 +148,11 @@ each([Next|Others], First, Pattern) :-
     run_hooks(Attributes, Value).
 
 run_hooks([], _).
+run_hooks(Left \= Right, _) :-
+    (   Left = Right
+    ->  fail
+    ;   true
+    ).
 run_hooks(att(Module, Attribute, More), Value) :-
     call(Module:attr_unify_hook, Attribute, Value),
     run_hooks(More, Value).

@@ -226,7 +226,11 @@ impl<'a> Emitter<'a> {
                 let op = Op::new(Kind::Builtin(*id))
                     .on(Operand((*module).into()), Operand::NONE)
                     .with(self.operands(args));
-                if Intrinsic::binds_nothing(*id) { self.test(op) } else { self.binding_test(op) }
+                if Intrinsic::binds_nothing(*id) && *id != Intrinsic::DIFFER {
+                    self.test(op)
+                } else {
+                    self.binding_test(op)
+                }
             }
             Goal::Call(predicate, module, args) => {
                 self.call(*predicate, module.map(Closures::new), args, is_last);

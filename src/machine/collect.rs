@@ -125,7 +125,7 @@ impl Machine {
         let room = self.heap.limit.saturating_sub(self.stacks_bytes());
         // A small heap that stays mostly live is not worth marking again soon.
         let least = if is_growing {
-            (16 * top).clamp(FIRST_COLLECTION, 16 * FIRST_COLLECTION)
+            (8 * top).clamp(FIRST_COLLECTION, 4 * FIRST_COLLECTION)
         } else {
             FIRST_COLLECTION
         };

@@ -8,7 +8,7 @@ use super::poll::UNPOLLED;
 use super::routine::routine_op;
 use super::{Address, Machine, Next, Routine, builtins};
 use crate::compile::{Code, Kind, Op, Operand, Place, Role};
-use crate::term::{Bag, Cell, Error};
+use crate::term::{Bag, Cell, Error, atom};
 
 /// The fixed sites that the machine's own frames and choice points go back to.
 pub(super) struct Kernel(Rc<Code>);
@@ -84,7 +84,16 @@ builtins! {
     /// @Term1 \= @Term2 is semidet.
     /// The terms do not unify.
     pure det "$differ"(m, left: Cell, right: Cell) {
-        Ok(if left.is_immediate() && right.is_immediate() { left != right } else { !m.heap.unifiable(left, right) })
+        if left.is_immediate() && right.is_immediate() {
+            return Ok(left != right);
+        }
+        let (unifies, wakes) = m.heap.tentatively(|heap| (heap.unify(left, right), heap.has_woken()));
+        if unifies && wakes {
+            // The answer depends on goals that only Prolog can run, so the test becomes a woken goal.
+            let test = m.heap.compound(atom!("\\="), &[left, right]);
+            m.heap.wake(test, Cell::NIL);
+        }
+        Ok(!unifies || wakes)
     }
 
     /// '$open_bag'(?List) is det.

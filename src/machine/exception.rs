@@ -143,9 +143,12 @@ impl Machine {
     }
 
     fn run_cleanup(&mut self, [catcher, goal]: [Cell; 2], port: Cell) -> Result<()> {
+        let mark = self.heap.mark();
+        if !self.heap.trailing_all(|heap| heap.unify(catcher, port)) {
+            self.heap.undo_to(mark);
+            return Ok(());
+        }
         let trace = std::mem::take(&mut self.error_trace);
-        let matches = self.heap.compound(atom!("="), &[catcher, port]);
-        let goal = self.heap.compound(atom!(","), &[matches, goal]);
         self.solve_once(atom!("system"), goal)?;
         self.error_trace = trace;
         Ok(())

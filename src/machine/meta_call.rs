@@ -20,6 +20,8 @@ use crate::term::{Atom, Cell, Error, Functor, Result, Tag, atom};
 const MAX_SHAPES: usize = 2048;
 /// A closure with more arguments than this takes the general way.
 const MAX_CLOSURE_ARITY: usize = 32;
+/// Past this many arguments in one shape, each further goal is passed whole, to spare registers.
+const MAX_SPREAD: usize = 1024;
 const CALL: Functor = Functor::new(atom!("call"), 1);
 
 impl Machine {
@@ -135,8 +137,13 @@ impl Machine {
         while let Some(goal) = todo.pop() {
             let (prefix, goal) = self.heap.strip_module(Atom::NIL, goal);
             shape.extend((prefix != Atom::NIL).then_some(prefix.into()));
-            let functor = match self.heap.as_callable(goal) {
-                Some((functor, _)) => functor,
+            let is_spared =
+                |functor: Functor| registers > MAX_SPREAD && functor.arity() > 1 && !is_connective(functor);
+            let callable = self.heap.as_callable(goal).map(|(functor, _)| functor);
+            let compound = self.heap.as_compound(goal).filter(|compound| !is_spared(compound.functor));
+            let functor = match callable {
+                Some(functor) if is_spared(functor) => CALL,
+                Some(functor) => functor,
                 None if goal.is_var() => CALL,
                 None => return Err(Error::wrong_type("callable", body)),
             };
@@ -144,7 +151,6 @@ impl Machine {
             if shape.len() > 4 * REGISTERS || registers + functor.arity() > REGISTERS / 2 {
                 return Err(Error::representation("max_clause_size"));
             }
-            let compound = self.heap.as_compound(goal);
             let arg = |m: &Machine, index| compound.map_or(goal, |compound| m.heap.arg(compound, index));
             if is_connective(functor) {
                 todo.extend([arg(self, 1), arg(self, 0)]);

@@ -21,8 +21,8 @@ const MAX_SAMPLE_GAP: u64 = 1 << 18;
 const SHORTEST_TRIAL: u64 = 2048;
 /// How many times longer a trial may become while it looks promising.
 const MAX_EXTENSION: u64 = 32;
-/// Trials that fail take one inference in this many.
-const TRIAL_SHARE: u64 = 512;
+/// A trial is this many times shorter than the wait before it.
+const TRIAL_SHARE: u64 = 128;
 const FIRST_WAIT: u64 = 1 << 15;
 const MAX_WAIT: u64 = 1 << 26;
 /// After this many calls with none finished, the recursion is on its way down, and only a few calls are
@@ -95,6 +95,13 @@ struct Trial {
     start: u64,
     length: u64,
     longest: u64,
+}
+
+impl Trial {
+    /// The credit that each predicate starts with. One whose calls do little runs out of it early.
+    fn stake(length: u64) -> i64 {
+        SHORTEST_TRIAL.max(length / 8) as i64
+    }
 }
 
 #[derive(Default)]
@@ -192,7 +199,7 @@ fn sample(m: &mut Machine) {
     predicates.truncate(MAX_CANDIDATES);
     let Some(wait) = predicates.iter().map(|&id| account(m, id).wait).max() else { return };
     let length = SHORTEST_TRIAL.max(wait / TRIAL_SHARE);
-    predicates.iter().for_each(|&id| wrap(m, id, length as i64));
+    predicates.iter().for_each(|&id| wrap(m, id, Trial::stake(length)));
     m.native.is_paused = true;
     m.poll_within(length);
     m.state.get::<Memo>().schedule.trial =
@@ -201,18 +208,18 @@ fn sample(m: &mut Machine) {
 
 fn judge(m: &mut Machine, mut trial: Trial) {
     let (now, length) = (m.inferences(), trial.length as i64);
+    let stake = Trial::stake(trial.length);
     let is_over = now >= trial.start + trial.length;
     let mut has_winner = false;
     for id in std::mem::take(&mut trial.predicates) {
         let account = account(m, id);
-        // Each started with as much credit as the trial is long.
-        if account.credit - length > length / 4 {
+        if account.credit - stake > length / 4 {
             (account.wait, account.credit) = (0, account.credit + 16 * length);
             m.state.get::<Memo>().schedule.kept.push(id);
             has_winner = true;
         } else if is_over && account.earned > trial.length / 8 && trial.length < trial.longest {
             // In a search, the hits that spare much come after those that spare little.
-            (account.credit, account.earned) = (account.credit + length, 0);
+            (account.credit, account.earned) = (account.credit.max(0) + Trial::stake(2 * trial.length), 0);
             trial.predicates.push(id);
         } else if is_over || account.credit < 0 {
             unwrap(m, id);
@@ -226,7 +233,7 @@ fn judge(m: &mut Machine, mut trial: Trial) {
     }
     if trial.predicates.is_empty() {
         m.native.is_paused = false;
-        let wait = if has_winner { 0 } else { (now - trial.start) * TRIAL_SHARE / 32 };
+        let wait = if has_winner { 0 } else { 16 * (now - trial.start) };
         let schedule = &mut m.state.get::<Memo>().schedule;
         schedule.next_sample = schedule.next_sample.max(now + wait);
         return;

@@ -94,7 +94,11 @@ impl Heap {
             return self.trailing_all(|heap| heap.bind_attributed(var, value, false));
         }
         self.assign(var.offset(), value);
-        let attributes = self.get(var.offset() + CELL_BYTES);
+        self.wake(self.get(var.offset() + CELL_BYTES), value);
+    }
+
+    /// Adds to the goals that [`Heap::take_woken`] gives.
+    pub fn wake(&mut self, attributes: Cell, value: Cell) {
         let woken = self.compound(atom!("$wake"), &[attributes, value, self.get(Heap::WAKE_OFFSET)]);
         self.assign(Heap::WAKE_OFFSET, woken);
     }

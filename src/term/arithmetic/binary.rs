@@ -149,6 +149,8 @@ impl Binary {
             }
             Binary::GetBit => shift(heap, x, -y)? & IBig::ONE,
             Binary::Gcd if x.is_zero() && y.is_zero() => x,
+            // One division first brings a much larger operand down faster than the library's steps do.
+            Binary::Gcd if !y.is_zero() && x.bit_len() > y.bit_len() => (x % &y).gcd(y).into(),
             Binary::Gcd => x.gcd(y).into(),
             Binary::Lcm if x.is_zero() || y.is_zero() => IBig::ZERO,
             Binary::Lcm => ((&x * &y).unsigned_abs() / x.gcd(y)).into(),
@@ -184,11 +186,17 @@ fn exact_power(heap: &Heap, base: Number, exponent: IBig) -> Result<Number> {
             Binary::Power.on_floats(float(&base)?, float(&exponent.into())?)
         }
         _ => {
-            let base = base.to_rational().expect("only floats lack an exact value");
             let times = isize::try_from(exponent).unwrap_or(isize::MAX);
-            let bits = base.numerator().bit_len().max(base.denominator().bit_len());
-            ensure_bits(heap, bits.saturating_sub(1).max(1).saturating_mul(times.unsigned_abs()))?;
-            Ok(base.pow(times).into())
+            let ensure_fits = |bits: usize| {
+                ensure_bits(heap, bits.saturating_sub(1).max(1).saturating_mul(times.unsigned_abs()))
+            };
+            if let Number::Rational(base) = base {
+                ensure_fits(base.numerator().bit_len().max(base.denominator().bit_len()))?;
+                return Ok(base.pow(times).into());
+            }
+            let base = integer(base)?;
+            ensure_fits(base.bit_len())?;
+            Ok(base.pow(times.unsigned_abs()).into())
         }
     }
 }

@@ -11,9 +11,8 @@ answers(Shown, Goal) :-
     Left = left(12),
     (   call_cleanup(Goal, IsLast = true),
         show(Shown),
-        % Indexing differs from one Prolog to the next, and so do the choice points that it leaves.
-        (   current_prolog_flag(jit, _)
-        ->  show(IsLast)
+        (   IsLast == true
+        ->  writeln('% no choice point')
         ;   true
         ),
         arg(1, Left, Before),

@@ -39,6 +39,11 @@ fn peer_transcript(peer: &str, program: &str) -> String {
     String::from_utf8_lossy(&output.stdout).into_owned()
 }
 
+/// Indexing differs from one Prolog to the next, and so do the choice points, and when a cleanup runs.
+fn portable(transcript: &str) -> String {
+    transcript.split_inclusive('\n').filter(|line| !line.starts_with('%') && *line != "cleanup\n").collect()
+}
+
 fn difference(expected: &str, found: &str) -> Option<String> {
     let line = expected.lines().zip(found.lines()).take_while(|(a, b)| a == b).count();
     let [wanted, got] = [expected, found].map(|text| text.lines().nth(line));
@@ -52,12 +57,15 @@ fn generated_programs_agree() {
     for seed in setting("FIRST", 0).. {
         let program = Generator::program(seed);
         let whole = format!("{program}{DRIVER}");
-        let Some(expected) = transcript(&whole, "[]", Limits::new().inferences(20_000).memory(8 << 20))
+        let Some(mut expected) = transcript(&whole, "[]", Limits::new().inferences(20_000).memory(8 << 20))
         else {
             continue;
         };
         let others = match &peer {
-            Some(peer) => vec![(peer.as_str(), peer_transcript(peer, &whole))],
+            Some(peer) => {
+                expected = portable(&expected);
+                vec![(peer.as_str(), portable(&peer_transcript(peer, &whole)))]
+            }
             None => {
                 let limits = Limits::new().time(Duration::from_secs(300));
                 STRESSES.map(|stress| (stress, transcript(&whole, stress, limits).unwrap_or_default())).into()
