@@ -40,16 +40,18 @@ pub fn converted_clause(m: &Machine, stream: StreamId) -> Option<String> {
     let table = &m.state.peek::<Conversions>().filter(|found| found.are_on && !found.table.is_empty())?.table;
     let Channel::In(input) = &m.state.peek::<Io>()?.streams.get(stream)?.channel else { return None };
     let (mut text, mut quote, mut chars) = (String::new(), None, input.available().chars());
-    while let Some(c) = chars.next() {
-        let c = if quote.is_none() { *table.get(&c).unwrap_or(&c) } else { c };
+    // A quote that is itself the result of a conversion protects nothing.
+    let mut is_protected = false;
+    while let Some(original) = chars.next() {
+        let c = if is_protected { original } else { *table.get(&original).unwrap_or(&original) };
         let takes_next = if quote.is_some() { c == '\\' } else { c == '\'' && text.ends_with('0') };
         text.push(c);
         if takes_next {
             text.extend(chars.next());
         } else if quote == Some(c) {
-            quote = None;
+            (quote, is_protected) = (None, false);
         } else if quote.is_none() && "'\"`".contains(c) {
-            quote = Some(c);
+            (quote, is_protected) = (Some(c), c == original);
         }
     }
     Some(text)

@@ -6,7 +6,7 @@ use super::text::ensure_text_room;
 use crate::machine::{Arg, Machine};
 use crate::streams::{Channel, EofAction, Stream, StreamId, Streams};
 use crate::syntax::Syntax;
-use crate::term::{Cell, Error, Heap, Part, Result, atom};
+use crate::term::{Cell, Error, Fault, Heap, Part, Result, atom};
 
 /// An engine's streams, and the syntax in which it reads and writes them.
 #[derive(Default)]
@@ -33,7 +33,8 @@ impl From<io::Error> for Error {
     fn from(error: io::Error) -> Error {
         let action = match error.kind() {
             ErrorKind::PermissionDenied => Error::permission("access", "resource", "system"),
-            ErrorKind::BrokenPipe => Error::formal("io_error", vec!["write".into(), "broken_pipe".into()]),
+            // Nobody reads any more. The status is the one that a shell shows for `SIGPIPE`.
+            ErrorKind::BrokenPipe => Fault::Halt(141).into(),
             _ => Error::formal("io_error", vec!["transfer".into(), "stream".into()]),
         };
         action.with_message(reason(&error))

@@ -84,10 +84,9 @@ fn named(m: &mut Machine, module: Atom, which: Cell) -> Result<Vec<PredId>> {
 fn list(m: &mut Machine, id: PredId) -> Result<bool> {
     let (stream, predicate) = (TextOut::current(m)?, &m.db[id]);
     let indicator = Part::Procedure(predicate.module, predicate.functor).to_term(&mut m.heap);
-    let is_dynamic = predicate.definition == Definition::Dynamic;
     let headings = [
         (matches!(predicate.definition, Definition::Builtin(_)), "%   Built in:"),
-        (is_dynamic, ":- dynamic"),
+        (predicate.definition == Definition::Dynamic, ":- dynamic"),
         (predicate.is_multifile, ":- multifile"),
     ];
     let clauses: Vec<ClauseId> = predicate.clauses.iter().map(|(clause, _)| clause).collect();
@@ -102,7 +101,7 @@ fn list(m: &mut Machine, id: PredId) -> Result<bool> {
     }
     for clause in clauses {
         let (mark, clause) = (m.heap.mark(), &m.db[id].clauses[clause]);
-        let (term, origin) = (m.heap.instantiate(&clause.term), clause.origin.filter(|_| !is_dynamic));
+        let (term, origin) = (m.heap.instantiate(&clause.term), clause.origin);
         let (term, names) =
             origin.and_then(|origin| as_written(m, origin, term)).unwrap_or((term, Labels::new()));
         portray(stream, m, term, names)?;

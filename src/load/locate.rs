@@ -39,7 +39,7 @@ impl Source {
         }
     }
 
-    /// The text, and when it was saved.
+    /// The text, with `\n` for each end of line, and when it was saved.
     pub(super) fn read(self, gate: &Gate) -> Result<(String, Option<SystemTime>)> {
         let name = self.name();
         let read_file = |gate: &Gate, path: &Path| -> io::Result<_> {
@@ -49,15 +49,19 @@ impl Source {
             if text.bytes().take(1024).any(|byte| byte == 0) {
                 return Err(io::Error::new(ErrorKind::InvalidData, "it is not a text file"));
             }
-            Ok((text.replace("\r\n", "\n"), file.metadata()?.modified().ok()))
+            Ok((text, file.metadata()?.modified().ok()))
         };
         let read = match self {
             Source::File(path) => read_file(gate, &path),
             Source::HostFile(path) => read_file(&Gate::new(Grant::Everything), &path),
             Source::Embedded(library) => Ok((library.text.to_owned(), None)),
-            Source::Text { text, .. } => Ok((text.replace("\r\n", "\n"), None)),
+            Source::Text { text, .. } => Ok((text, None)),
         };
-        read.map_err(|error| file_error(&error, "open", "source_sink", name))
+        let (text, modified) = read.map_err(|error| file_error(&error, "open", "source_sink", name))?;
+        Ok((
+            if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text },
+            modified,
+        ))
     }
 }
 

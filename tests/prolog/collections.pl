@@ -33,5 +33,11 @@ test(del_vertices, all(X == [[a-[]]])) :- del_vertices([a-[b], b-[a]], [b], X).
 test(del_edges, all(X == [[a-[], b-[a]]])) :- del_edges([a-[b], b-[a]], [a-b], X).
 test(empty_nb_set, all(X == [20])) :-
     empty_nb_set(S), forall(between(1, 99, N), (M is N mod 20, add_nb_set(M, S))), size_nb_set(S, X).
+test(rbtrees, X == [a-1, c-4]) :-
+    list_to_rbtree([b-2, a-1], T0),
+    rb_insert_new(T0, c, 3, T1),
+    rb_update(T1, c, 4, T2),
+    rb_delete(T2, b, T3),
+    rb_visit(T3, X).
 
 :- end_tests(collections).

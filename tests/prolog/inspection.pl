@@ -31,7 +31,7 @@ test(nth_clause, Head == stock(apple, "three")) :-
 test(static_code_is_visible, all(Body == [true])) :- clause(greet([], _), Body).
 
 test(listing_dynamic, Text == ":- dynamic stock/2.\n\nstock(apple, \"three\").\n\c
-                               stock(A, none) :-\n    \\+ fresh(A, _).\n\n") :-
+                               stock(Fruit, none) :-\n    \\+ fresh(Fruit, _).\n\n") :-
     with_output_to(string(Text), listing(stock)).
 test(listing_keeps_names, Lines == [ "greet([], _).",
                                      "greet([Name|Names], Greeting) :-",

@@ -34,7 +34,8 @@ fn every_form_of_a_file_gives_the_same_program() {
     let utf16 = |to_bytes: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{windows}").encode_utf16().flat_map(to_bytes).collect()
     };
-    let forms: [Vec<u8>; 9] = [
+    let forms: [Vec<u8>; 10] = [
+        clean.replace('\n', "\r").into(),
         clean.into(),
         format!("\u{feff}{clean}").into(),
         windows.clone().into(),

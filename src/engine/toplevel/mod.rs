@@ -129,8 +129,9 @@ impl Toplevel {
         let closed = m.close_query(query);
         let _ = watch.stop(m);
         m.release(variables);
+        let ended = closed.and(m.streams().flush_console().map_err(term::Error::from));
         let outcome =
-            outcome.and_then(|holds| closed.map(|()| holds)).inspect_err(|error| report(m, error, text));
+            outcome.and_then(|holds| ended.map(|()| holds)).inspect_err(|error| report(m, error, text));
         let outcome = conclude(m, outcome);
         if m.collections().0 == collections {
             m.heap.undo_to(mark);
