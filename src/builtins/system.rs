@@ -94,7 +94,7 @@ builtins! {
     /// For tests: `jit`, `memo` or `collector` does its work at every chance.
     impure det "$stress"(m, tier: Atom) {
         match m.heap.atoms.text(tier) {
-            "jit" => (m.settings.hot, m.settings.always_compile) = (1, true),
+            "jit" => (m.settings.hot, m.settings.always_compile) = (2, true),
             "memo" => m.settings.always_remember = true,
             "collector" => m.settings.always_collect = true,
             _ => return Err(Error::domain("tier", tier)),

@@ -12,7 +12,7 @@ use crate::machine::{Address, code_of};
 
 /// The most ops that a callee may have run, to be inlined.
 const INLINED_OPS: usize = 30;
-/// A region that has this many ops inlines no more.
+/// A region that has this many ops inlines no more: larger ones take longer to compile than they save.
 const INLINING_BUDGET: usize = 14;
 
 fn reached(code: &Code) -> impl Iterator<Item = &Op> {
@@ -109,9 +109,7 @@ impl Region<'_> {
         // A region that starts in the middle of some code may still enter that code once from the top.
         let skipped = usize::from(self.root.op().role != Role::Entry);
         let is_recursive = self.activations[skipped..].iter().any(|caller| Rc::ptr_eq(&caller.code, callee));
-        !is_recursive
-            && self.size < super::budget::knob("IB", INLINING_BUDGET as u64) as usize
-            && (1..=super::budget::knob("IO", INLINED_OPS as u64) as usize).contains(&reached(callee).count())
+        !is_recursive && self.size < INLINING_BUDGET && (1..=INLINED_OPS).contains(&reached(callee).count())
     }
 
     pub fn proceed(&mut self) {
@@ -130,8 +128,7 @@ impl Region<'_> {
         let known = self.path.choices.last().and_then(|choice| {
             let depth = self.activations.iter().position(|own| own.serial == choice.activation)?;
             let has_run = Address::after(choice.retry.op(), 1).op().reached.get();
-            (has_run && self.size < super::budget::knob("IB", INLINING_BUDGET as u64) as usize)
-                .then_some((depth, choice.retry))
+            (has_run && self.size < INLINING_BUDGET).then_some((depth, choice.retry))
         });
         let Some((depth, retry)) = known else { return self.jump_to_newest_choice() };
         self.path.terms.0.clear();

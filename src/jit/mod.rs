@@ -29,6 +29,7 @@ use cranelift_module::{Module, default_libcall_names};
 use crate::compile::{Code, Kind, Op, Site};
 use crate::machine::{Machine, NativeEntry, code_of};
 use crate::term::Map;
+use budget::Budget;
 
 /// Past this many functions all are dropped, so a program that keeps making code stays in bounded memory.
 const MAX_FUNCTIONS: usize = 8192;
@@ -47,7 +48,8 @@ struct Jit {
     backend: Option<Backend>,
     /// Dropped while some of their code was waiting for a call into Rust to return.
     dropped: Vec<Backend>,
-    budget: budget::Budget,
+
+    budget: Budget,
     /// Whether this system has refused to run generated code.
     is_refused: bool,
 }
@@ -72,8 +74,7 @@ struct Backend {
     /// The code that replaced functions refer to, since they may still be running.
     outdated: Vec<Rc<Code>>,
     functions: usize,
-    /// The instructions compiled since the budget was last charged.
-    unpaid: usize,
+
     bytes: usize,
 }
 
@@ -83,8 +84,7 @@ impl Backend {
         let checks = if cfg!(debug_assertions) { "true" } else { "false" };
         // Regions are specialised as they are built, so the optimiser would cost more than it finds.
         for (flag, value) in [
-            ("opt_level", ["none", "speed"][budget::knob("OPT", 0) as usize]),
-            ("regalloc_algorithm", ["backtracking", "single_pass"][budget::knob("RA", 0) as usize]),
+            ("opt_level", "none"),
             ("enable_verifier", checks),
             ("preserve_frame_pointers", "true"),
             ("unwind_info", "false"),
@@ -99,19 +99,22 @@ impl Backend {
             regions: Map::new(),
             outdated: Vec::new(),
             functions: 0,
-            unpaid: 0,
+
             bytes: 0,
         })
     }
 
     /// Compiles the function that `build` fills in, and gives its address.
-    fn define(&mut self, build: impl FnOnce(&mut Function, asm::Target)) -> Option<usize> {
+    fn define(
+        &mut self,
+        budget: &mut Budget,
+        build: impl FnOnce(&mut Function, asm::Target),
+    ) -> Option<usize> {
         let module = self.module.as_mut()?;
         self.context.clear();
         self.context.func.name = UserFuncName::default();
         build(&mut self.context.func, asm::Target { calls_rust: module.isa().default_call_conv() });
-        let (t, n) = (cpu_time::ThreadTime::now(), self.context.func.dfg.num_insts());
-        self.unpaid += self.context.func.dfg.num_insts();
+        budget.charge(self.context.func.dfg.num_insts());
         let id = module.declare_anonymous_function(&self.context.func.signature).ok()?;
         let code = self.context.compile(module.isa(), &mut ControlPlane::default());
         debug_assert!(code.is_ok(), "{:?}", code.as_ref().err());
@@ -123,16 +126,13 @@ impl Backend {
         module.define_function_bytes(id, 64, &padded, &[]).ok()?;
         module.finalize_definitions().ok()?;
         self.functions += 1;
-        if budget::knob("LOG", 0) > 0 {
-            eprintln!("JIT {n} {} {}", t.elapsed().as_micros(), padded.len() - padding);
-        }
         self.bytes = padded.len();
         Some(module.get_finalized_function(id).expose_provenance() + padding)
     }
 
-    fn compile(&mut self, m: &mut Machine, op: &Op, site: &Site) -> Option<()> {
+    fn compile(&mut self, m: &mut Machine, budget: &mut Budget, op: &Op, site: &Site) -> Option<()> {
         if m.native.entry.is_none() {
-            let entry = std::ptr::with_exposed_provenance::<u8>(self.define(exits::trampoline)?);
+            let entry = std::ptr::with_exposed_provenance::<u8>(self.define(budget, exits::trampoline)?);
             // SAFETY: the trampoline is built with this signature, in the platform's own convention.
             m.native.entry = Some(unsafe { std::mem::transmute::<*const u8, NativeEntry>(entry) });
         }
@@ -143,17 +143,10 @@ impl Backend {
             return Some(());
         }
         let mut sources = vec![code_of(op)];
-        site.native
-            .set(self.define(|function, target| region::build(function, target, m, op, &mut sources))?);
+        site.native.set(
+            self.define(budget, |function, target| region::build(function, target, m, op, &mut sources))?,
+        );
         site.heat.set(u32::MAX);
-        if budget::knob("LOG", 0) > 0 {
-            eprintln!(
-                "SITE {:?} {} times {times} {:x}",
-                sources[0].owner.map(|id| m.heap.atoms.text(m.db[id].functor.name())),
-                op.index,
-                site.native.get()
-            );
-        }
         let region = Compiled { profile: profile(&sources), sources, site: op.index, times };
         self.outdated.extend(self.regions.insert(op, region).into_iter().flat_map(|old| old.sources));
         Some(())
@@ -180,23 +173,17 @@ fn profile(sources: &[Rc<Code>]) -> usize {
 }
 
 fn compile(m: &mut Machine, op: &Op, site: &Site) {
-    let jit = m.state.get::<Jit>();
-    if jit.is_refused {
-        return;
-    }
+    let mut jit = std::mem::take(m.state.get::<Jit>());
     let rounds = if site.native.get() == 0 { site.patience.get() + 1 } else { u32::MAX };
-    if m.state.peek::<Jit>().is_some_and(|jit| !jit.budget.allows(m, rounds)) {
-        return site.patience.set(rounds.min(RETRY_AFTER));
+    if jit.is_refused || !jit.budget.allows(m, rounds) {
+        site.patience.set(rounds.min(RETRY_AFTER));
+    } else {
+        jit.backend = jit.backend.or_else(Backend::new);
+        jit.is_refused =
+            jit.backend.as_mut().and_then(|backend| backend.compile(m, &mut jit.budget, op, site)).is_none();
+        m.native.is_stale |= jit.backend.as_ref().is_some_and(|backend| backend.functions > MAX_FUNCTIONS);
     }
-    let mut backend = m.state.get::<Jit>().backend.take().or_else(Backend::new);
-    let is_compiled = backend.as_mut().and_then(|backend| backend.compile(m, op, site)).is_some();
-    m.native.is_stale |= backend.as_ref().is_some_and(|backend| backend.functions > MAX_FUNCTIONS);
-    let jit = m.state.get::<Jit>();
-    backend
-        .iter_mut()
-        .filter(|backend| backend.unpaid > 0)
-        .for_each(|backend| jit.budget.charge(std::mem::take(&mut backend.unpaid)));
-    (jit.backend, jit.is_refused) = (backend, !is_compiled);
+    *m.state.get() = jit;
 }
 
 fn drop_all(m: &mut Machine) {

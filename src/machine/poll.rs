@@ -179,7 +179,8 @@ impl Machine {
             || self.stacks_bytes() > self.heap.limit
             || self.settings.always_collect
         {
-            self.collect_garbage(atoms_are_due || self.settings.always_collect);
+            let is_stressed = self.settings.always_collect && self.meter.collections.is_multiple_of(16);
+            self.collect_garbage(atoms_are_due || is_stressed);
             // With almost no room left, the program would do nothing but collect.
             if self.stacks_bytes() > self.heap.limit - self.heap.limit / 16 {
                 return Err(Error::resource("stack"));

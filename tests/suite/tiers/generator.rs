@@ -47,6 +47,11 @@ impl Generator {
         self.pick(&VARIABLES)
     }
 
+    /// For a result that would be an error in ISO Prolog, and not in others, if it were bound.
+    fn new_variable(&mut self) -> String {
+        format!("R{}", self.random.u32(..))
+    }
+
     fn term(&mut self, depth: u32) -> String {
         match self.random.u8(..if depth == 0 { 9 } else { 12 }) {
             0..=5 => self.variable(),
@@ -128,7 +133,11 @@ impl Generator {
             18 => {
                 format!("(ground({left}-{right}), acyclic_term({left}-{right}) -> {left} @=< {right} ; true)")
             }
-            19 => format!("{}({right},{left})", self.pick(&["copy_term", "term_variables"])),
+            19 => format!(
+                "({}({right},{new}), {left} = {new})",
+                self.pick(&["copy_term", "term_variables"]),
+                new = self.new_variable()
+            ),
             20 | 21 if self.has_effects => self.effect(left, right),
             20 | 22 if self.has_coroutines => match self.random.u8(..4) {
                 0 => format!("dif({left},{right})"),
@@ -164,7 +173,12 @@ impl Generator {
             4 => format!("({first} *-> {second} ; {third})"),
             5 | 6 => format!("\\+ ({first})"),
             7 => format!("{}(({first}))", self.pick(&["once", "ignore", "call"])),
-            8 => format!("findall({},({first}),{})", self.term(1), self.variable()),
+            8 => format!(
+                "(findall({},({first}),{list}), {} = {list})",
+                self.term(1),
+                self.variable(),
+                list = self.new_variable()
+            ),
             9 => format!("forall(({first}),({second}))"),
             10 => format!("catch(({first}),{},({third}))", self.pick(&["_", "ball(A)", "error(_,_)"])),
             _ => format!("({first} -> {second})"),

@@ -14,7 +14,10 @@ use crate::support::Captured;
 use generator::Generator;
 
 const DRIVER: &str = include_str!("driver.pl");
-const STRESSES: [&str; 4] = ["[jit]", "[memo]", "[collector]", "[collector, jit, memo]"];
+/// Seeds take turns. Native code leaves at each poll, so it hardly runs when the collector is forced.
+const STRESSES: [[&str; 2]; 2] = [["[jit]", "[collector, memo]"], ["[jit, memo]", "[collector]"]];
+/// Which fault of an expression is reported, if it has several, is left open.
+const EXPRESSION_ERRORS: [&str; 3] = ["instantiation_error", "type_error(", "evaluation_error("];
 
 fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |text| text.parse().unwrap())
@@ -34,14 +37,21 @@ fn transcript(program: &str, stress: &str, limits: Limits) -> Option<String> {
 fn peer_transcript(peer: &str, program: &str) -> String {
     let mut file = tempfile::Builder::new().suffix(".pl").tempfile().unwrap();
     file.write_all(program.as_bytes()).unwrap();
-    let output =
-        Command::new(peer).args(["-q", "-g", "main", "-t", "halt"]).arg(file.path()).output().unwrap();
+    let output = Command::new("timeout")
+        .args(["5", peer, "-q", "-g", "main", "-t", "halt"])
+        .arg(file.path())
+        .output()
+        .unwrap();
     String::from_utf8_lossy(&output.stdout).into_owned()
 }
 
 /// Indexing differs from one Prolog to the next, and so do the choice points, and when a cleanup runs.
 fn portable(transcript: &str) -> String {
-    transcript.split_inclusive('\n').filter(|line| !line.starts_with('%') && *line != "cleanup\n").collect()
+    let kept = transcript.split_inclusive('\n').filter(|line| !line.starts_with('%') && *line != "cleanup\n");
+    kept.map(|line| {
+        if EXPRESSION_ERRORS.iter().any(|error| line.starts_with(error)) { "bad expression\n" } else { line }
+    })
+    .collect()
 }
 
 fn difference(expected: &str, found: &str) -> Option<String> {
@@ -52,7 +62,7 @@ fn difference(expected: &str, found: &str) -> Option<String> {
 
 #[test]
 fn generated_programs_agree() {
-    let (count, peer) = (setting("PROGRAMS", 150), std::env::var("PEER").ok());
+    let (count, peer) = (setting("PROGRAMS", 300), std::env::var("PEER").ok());
     let (mut compared, mut failures) = (0, Vec::new());
     for seed in setting("FIRST", 0).. {
         let program = Generator::program(seed);
@@ -68,7 +78,9 @@ fn generated_programs_agree() {
             }
             None => {
                 let limits = Limits::new().time(Duration::from_secs(300));
-                STRESSES.map(|stress| (stress, transcript(&whole, stress, limits).unwrap_or_default())).into()
+                STRESSES[seed as usize % 2]
+                    .map(|stress| (stress, transcript(&whole, stress, limits).unwrap_or_default()))
+                    .into()
             }
         };
         let differences =
