@@ -119,8 +119,6 @@ builtins! {
         }))
     }
 
-    /// '$arg'(+N, +Compound, ?Argument) is semidet.
-    pure det "$arg"(m, place: Cell, compound: Compound, value: Cell) { unify_argument(m, place, compound, value) }
 
     /// ?Term =.. ?List is semidet.
     /// List holds the name of Term, then its arguments.

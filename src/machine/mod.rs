@@ -72,11 +72,13 @@ pub struct Settings {
     pub always_remember: bool,
 }
 
+type Autoloader = fn(&mut Machine, Atom, Functor) -> Result<()>;
+
 /// How the machine reaches the layers above it.
 #[derive(Default)]
 pub struct Hooks {
     /// Tries to define or import a predicate that the module called and cannot see. It may run Prolog.
-    pub autoload: Option<fn(&mut Machine, Atom, Functor) -> Result<()>>,
+    pub autoload: Option<Autoloader>,
     /// Run every few thousand inferences, and soon after [`Signal::raise`]. They may run Prolog.
     pub poll: Vec<fn(&mut Machine) -> Result<()>>,
     /// Mark the atoms of the records that [`Machine::state`] holds.

@@ -53,9 +53,9 @@ pub fn locate(heap: &Heap, key: &[Cell], args: impl Iterator<Item = Cell>, place
 pub fn rewind(m: &mut Machine, key: &[Cell], arity: usize) {
     let (earlier, holder) = (m.heap.paste(key), m.heap.allocate(arity));
     let mut places = vec![Cell::NIL; key.len()];
-    for index in 0..arity {
-        places[index] = Cell::pointer(Tag::Ref, holder + index * CELL_BYTES);
-        m.heap.set(places[index].offset(), m.reg(index as u16));
+    for (reg, place) in (0..).zip(&mut places[..arity]) {
+        *place = Cell::pointer(Tag::Ref, holder + usize::from(reg) * CELL_BYTES);
+        m.heap.set(place.offset(), m.reg(reg));
     }
     for (index, cell) in terms(key) {
         let (then, now) =
