@@ -37,7 +37,7 @@ fn wins(rows: Rows) -> bool {
 
 fn solve(prolog: &mut Engine, title: &str) -> ludolog::Result<Vec<Rows>> {
     let started = Instant::now();
-    let answer = prolog.query("winning_moves(Rows, Moves)")?.bind("Rows", [7; 4]).first()?;
+    let answer = prolog.query("winning_moves(Rows, Moves)")?.bind("Rows", [6; 4]).first()?;
     let moves: Vec<Rows> = answer.map_or(Ok(Vec::new()), |answer| answer.get("Moves"))?;
     println!("{title:<28}{:>10.1?}  {moves:?}", started.elapsed());
     Ok(moves)

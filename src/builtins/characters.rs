@@ -1,6 +1,7 @@
 //! Input and output by characters, bytes and lines.
 
 use super::io::{BytesIn, BytesOut, TextIn, TextOut};
+use super::observe::Keyboard;
 use super::text::{Text, as_char, ensure_text_room, from_code, unify_text};
 use crate::machine::{Machine, builtins};
 use crate::streams::StreamId;
@@ -100,8 +101,12 @@ builtins! {
     impure det "peek_byte"(m, stream: BytesIn, byte: Cell) { Unit::Byte.peek(stream.0, m, byte) }
 
     /// get_single_char(-Code) is det.
-    /// Reads a line of the standard input, and gives the code of its first character that is not blank.
+    /// Waits for a key of the terminal. From a pipe, reads a line and gives its first character that is not blank.
     impure det "get_single_char"(m, code: Cell) {
+        if m.state.get::<Keyboard>().0.is_some() {
+            let key = m.read_key()?.map(|key| if key == '\n' { '\r' } else { key });
+            return Ok(Unit::Code.unify(&mut m.heap, code, key));
+        }
         let line = next_line(m, StreamId::USER_INPUT)?;
         let key = line.map(|line| line.trim_start().chars().next().unwrap_or('\n'));
         Ok(Unit::Code.unify(&mut m.heap, code, key))

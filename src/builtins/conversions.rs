@@ -1,6 +1,10 @@
 //! Conversions between atoms, strings, numbers and lists of characters.
 
-use super::text::{Text, any_text, as_char, atomic_text, from_code, list_text, number_or_atom, unify_text};
+use compact_str::CompactString;
+
+use super::text::{
+    Text, any_text, as_char, atomic_text, from_code, list_text, number_or_atom, push_atomic_text, unify_text,
+};
 use crate::machine::{Out, builtins};
 use crate::syntax::{TextAs, atom_of, code_of, parse_number};
 use crate::term::{Cell, Error, Heap, Result, View};
@@ -132,25 +136,41 @@ builtins! {
     /// upcase_atom(+Text, -Upper) is det.
     /// Upper is the atom of Text in capitals.
     pure det "upcase_atom"(m, text: Text, upper: Cell) {
-        Ok(unify_text(&mut m.heap, upper, &text.chars().map(to_upper).collect::<String>(), TextAs::Atom))
+        Ok(unify_text(&mut m.heap, upper, &upper_case(&text), TextAs::Atom))
     }
 
     /// downcase_atom(+Text, -Lower) is det.
     /// Lower is the atom of Text in small letters.
     pure det "downcase_atom"(m, text: Text, lower: Cell) {
-        Ok(unify_text(&mut m.heap, lower, &text.chars().map(to_lower).collect::<String>(), TextAs::Atom))
+        Ok(unify_text(&mut m.heap, lower, &lower_case(&text), TextAs::Atom))
     }
 
     /// string_upper(+Text, -Upper) is det.
     /// Upper is the string of Text in capitals.
     pure det "string_upper"(m, text: Text, upper: Cell) {
-        Ok(unify_text(&mut m.heap, upper, &text.chars().map(to_upper).collect::<String>(), TextAs::String))
+        Ok(unify_text(&mut m.heap, upper, &upper_case(&text), TextAs::String))
     }
 
     /// string_lower(+Text, -Lower) is det.
     /// Lower is the string of Text in small letters.
     pure det "string_lower"(m, text: Text, lower: Cell) {
-        Ok(unify_text(&mut m.heap, lower, &text.chars().map(to_lower).collect::<String>(), TextAs::String))
+        Ok(unify_text(&mut m.heap, lower, &lower_case(&text), TextAs::String))
+    }
+}
+
+fn upper_case(text: &str) -> CompactString {
+    if text.is_ascii() {
+        CompactString::from_str_to_uppercase(text)
+    } else {
+        text.chars().map(to_upper).collect()
+    }
+}
+
+fn lower_case(text: &str) -> CompactString {
+    if text.is_ascii() {
+        CompactString::from_str_to_lowercase(text)
+    } else {
+        text.chars().map(to_lower).collect()
     }
 }
 
@@ -173,7 +193,8 @@ fn spell(heap: &mut Heap, whole: Cell, whole_as: TextAs, list: Cell, list_as: Te
         let text = list_text(heap, list, list_as)?;
         return Ok(unify_text(heap, whole, &text, whole_as));
     }
-    let text = atomic_text(heap, whole)?.into_owned();
+    let mut text = CompactString::default();
+    push_atomic_text(&mut text, heap, whole).ok_or_else(|| Error::wrong_type("atom", whole))?;
     Ok(unify_list(heap, list, &text, list_as))
 }
 
@@ -189,7 +210,7 @@ fn unify_list(heap: &mut Heap, list: Cell, text: &str, list_as: TextAs) -> bool 
 fn convert(heap: &mut Heap, left: Cell, left_as: TextAs, right: Cell, right_as: TextAs) -> Result<bool> {
     let (given, wanted, wanted_as) =
         if left.is_var() { (right, left, left_as) } else { (left, right, right_as) };
-    let text = any_text(heap, given)?.into_owned();
+    let text = Text::of(heap, given)?;
     Ok(unify_list(heap, wanted, &text, wanted_as))
 }
 
@@ -208,6 +229,7 @@ fn spell_number(heap: &mut Heap, number: Cell, list: Cell, list_as: TextAs) -> R
 }
 
 fn write_number(heap: &mut Heap, number: Cell, text: Cell, text_as: TextAs) -> Result<bool> {
-    let number = heap.as_number(number).ok_or_else(|| Error::expected("number", number))?;
-    Ok(unify_text(heap, text, &number.to_string(), text_as))
+    heap.as_number(number).ok_or_else(|| Error::expected("number", number))?;
+    let digits = Text::of(heap, number)?;
+    Ok(unify_text(heap, text, &digits, text_as))
 }

@@ -38,7 +38,7 @@ builtins! {
         let given = m.heap.as_callable(head).map(|(functor, _)| functor);
         let found = defined(m, module, name.given.or(given.map(Functor::name)), given.map(Functor::arity));
         let rows = found.into_iter().map(|(module, functor)| {
-            [module.into(), functor.name().into(), most_general(m, functor)]
+            [module.into(), functor.name().into(), m.heap.most_general(functor)]
         });
         let rows = rows.collect();
         Ok(among(&mut m.heap, [module, name.cell, head], rows))
@@ -68,10 +68,6 @@ fn split_module(m: &Machine, term: Cell) -> (Cell, Cell) {
         Some([module, rest]) if module.is_var() => (module, rest),
         _ => (module.into(), term),
     }
-}
-
-fn most_general(m: &mut Machine, functor: Functor) -> Cell {
-    if functor.arity() == 0 { functor.name().into() } else { m.heap.skeleton(functor) }
 }
 
 /// The program's own predicates that a module sees, or those of every module if it is unbound.
@@ -124,7 +120,7 @@ fn predicate_property(m: &mut Machine, head: Cell, property: Cell) -> Result<Sol
     let mut rows = Vec::new();
     for (module, functor) in candidates {
         let Some(id) = m.db.resolve(module, functor) else { continue };
-        let head = most_general(m, functor);
+        let head = m.heap.most_general(functor);
         let names = PROPERTIES.split(' ').filter(|&name| asked.as_ref().is_none_or(|asked| asked == name));
         rows.extend(names.filter_map(|name| Some([module.into(), head, property_of(m, module, id, name)?])));
     }

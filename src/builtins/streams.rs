@@ -25,7 +25,7 @@ builtins! {
     /// open_string(+Text, -Stream) is det.
     /// Stream reads Text.
     impure det "open_string"(m, text: Text, stream: Cell) {
-        let id = m.streams().add(Input::from_text(text.0).into());
+        let id = m.streams().add(Input::from_text(text.to_string()).into());
         Ok(unify_stream(&mut m.heap, stream, id))
     }
 
@@ -157,7 +157,7 @@ builtins! {
         let current = m.heap.atom(&m.state.get::<Io>().streams.prompt);
         let same = m.heap.unify(old, current);
         if same {
-            m.streams().prompt = Text::read(m, new)?.0;
+            m.streams().prompt = Text::read(m, new)?.to_string();
         }
         Ok(same)
     }
@@ -234,7 +234,7 @@ fn open_file(gate: &Gate, path: &Path, mode: &str, single_bytes: bool) -> io::Re
             let text = if single_bytes {
                 encoding_rs::mem::decode_latin1(&bytes).into_owned()
             } else {
-                decode(&bytes)
+                decode(bytes)
             };
             Input::from_text(text).into()
         } else {

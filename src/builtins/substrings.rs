@@ -3,8 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
+use compact_str::CompactString;
+use smallvec::SmallVec;
+
 use super::solutions::each_item;
-use super::text::{Text, any_text, as_atomic_text, atomic_text, ensure_text_room, unify_text};
+use super::text::{Text, any_text, atomic_text, ensure_text_room, push_atomic_text, unify_text};
 use super::write::deliver;
 use crate::machine::{Arg, Machine, Solutions, builtins};
 use crate::syntax::TextAs;
@@ -41,8 +44,11 @@ builtins! {
         if separator.is_empty() {
             return Err(Error::domain("non_empty_atom", ""));
         }
-        let text = atomic_text(heap, atom)?.into_owned();
-        let parts: Vec<Cell> = text.split(&*separator).map(|part| heap.atom(part)).collect();
+        let text = CompactString::from(atomic_text(heap, atom)?);
+        let parts: SmallVec<[Cell; 16]> = match *separator.as_bytes() {
+            [only] => text.split(|c| c == char::from(only)).map(|part| heap.atom(part)).collect(),
+            _ => text.split(&*separator).map(|part| heap.atom(part)).collect(),
+        };
         let parts = heap.list(&parts);
         Ok(heap.unify(list, parts))
     }
@@ -50,11 +56,11 @@ builtins! {
     /// split_string(+String, +Separators, +Padding, -Parts) is det.
     /// Parts are the strings between the characters of Separators, with those of Padding trimmed off.
     pure det "split_string"(m, string: Text, separators: Text, padding: Text, parts: Cell) {
-        let is_padding = |c| padding.contains(c);
-        let mut found = Vec::new();
+        let is_padding = |c| padding.chars().any(|other| other == c);
+        let mut found = SmallVec::<[Cell; 16]>::new();
         let mut rest = Some(string.trim_end_matches(is_padding));
         while let Some(text) = rest.map(|text| text.trim_start_matches(is_padding)) {
-            let split = text.split_once(|c| separators.contains(c));
+            let split = text.split_once(|c| separators.chars().any(|other| other == c));
             found.push(m.heap.string(split.map_or(text, |(part, _)| part).trim_end_matches(is_padding)));
             rest = split.map(|(_, rest)| rest);
         }
@@ -88,30 +94,31 @@ builtins! {
     }
 }
 
-fn join(heap: &Heap, list: Cell, separator: &str) -> Result<String> {
-    let mut text = String::with_capacity(32);
-    for (index, item) in heap.list_items(list)?.into_iter().enumerate() {
+fn join(heap: &Heap, list: Cell, separator: &str) -> Result<CompactString> {
+    let (mut text, end) = (CompactString::default(), heap.list_end(list).tail);
+    if end != Cell::NIL {
+        return Err(if end.is_var() { Error::instantiation() } else { Error::wrong_type("list", list) });
+    }
+    for (index, item) in heap.items(list).enumerate() {
         text.push_str(if index > 0 { separator } else { "" });
-        match item.as_int() {
-            Some(value) => text.push_str(itoa::Buffer::new().format(value)),
-            None => {
-                text.push_str(&as_atomic_text(heap, item).ok_or_else(|| Error::expected("atomic", item))?)
-            }
-        }
+        push_atomic_text(&mut text, heap, item).ok_or_else(|| Error::expected("atomic", item))?;
         ensure_text_room(heap, text.len())?;
     }
     Ok(text)
 }
 
 fn concat(heap: &mut Heap, terms: [Cell; 3], kind: TextAs) -> Result<Solutions> {
+    let mut joined = CompactString::default();
+    if terms[..2].iter().all(|&part| push_atomic_text(&mut joined, heap, part).is_some())
+        && !terms[2].is_compound()
+    {
+        ensure_text_room(heap, joined.len())?;
+        return Ok(unify_text(heap, terms[2], &joined, kind).into());
+    }
     let given = |term: Cell| (!term.is_var()).then(|| atomic_text(heap, term)).transpose();
     let (wanted, text) = match (given(terms[0])?, given(terms[1])?, given(terms[2])?) {
-        (Some(front), Some(back), _) => {
-            ensure_text_room(heap, front.len() + back.len())?;
-            (terms[2], Some([front, back].concat()))
-        }
         (_, _, None) => return Err(Error::instantiation()),
-        (Some(front), None, Some(whole)) => (terms[1], whole.strip_prefix(&*front).map(str::to_owned)),
+        (Some(front), _, Some(whole)) => (terms[1], whole.strip_prefix(&*front).map(str::to_owned)),
         (None, Some(back), Some(whole)) => (terms[0], whole.strip_suffix(&*back).map(str::to_owned)),
         (None, None, Some(whole)) => {
             let whole = whole.into_owned();
@@ -148,8 +155,8 @@ fn slice(text: &str, total: usize, range: Range<usize>) -> &str {
 }
 
 fn sub_text(m: &mut Machine, whole: Cell, counts: [Cell; 3], part: Cell, kind: TextAs) -> Result<Solutions> {
-    let [before, length, after] =
-        counts.map(|count| (!count.is_var()).then(|| usize::read(m, count)).transpose());
+    let mut given = |count: Cell| (!count.is_var()).then(|| usize::read(m, count)).transpose();
+    let (before, length, after) = (given(counts[0]), given(counts[1]), given(counts[2]));
     let heap = &mut m.heap;
     let text = if kind == TextAs::Atom { atomic_text(heap, whole)? } else { any_text(heap, whole)? };
     let sought = (!part.is_var()).then(|| atomic_text(heap, part)).transpose()?;
@@ -167,7 +174,7 @@ fn sub_text(m: &mut Machine, whole: Cell, counts: [Cell; 3], part: Cell, kind: T
         (Some(_), Some(_), ..) | (Some(_), _, Some(_), _) | (_, Some(_), Some(_), _) => {
             let start = before.unwrap_or(free);
             let range = start..start + length.unwrap_or(free);
-            let found = slice(&text, total, range.clone()).to_owned();
+            let found = CompactString::from(slice(&text, total, range.clone()));
             return Ok(Solutions::Done(
                 unify_counts(heap, &counts, &range) && unify_text(heap, part, &found, kind),
             ));

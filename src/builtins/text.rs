@@ -2,17 +2,46 @@
 
 use std::borrow::Cow;
 
+use compact_str::CompactString;
+use smallvec::SmallVec;
+
 use crate::machine::{Arg, Machine};
 use crate::syntax::{TextAs, parse_number};
 use crate::term::{Atom, Cell, Error, Heap, Result, Tag, View};
 
 /// An atom, a string, a number, or a list of characters or codes.
-pub struct Text(pub String);
+pub struct Text(CompactString);
 
 impl Arg for Text {
     fn read(m: &mut Machine, cell: Cell) -> Result<Self> {
-        Ok(Text(any_text(&m.heap, cell)?.into_owned()))
+        Text::of(&m.heap, cell)
     }
+}
+
+impl Text {
+    #[inline]
+    pub fn of(heap: &Heap, term: Cell) -> Result<Text> {
+        let term = heap.deref(term);
+        let mut text = CompactString::default();
+        if term == Cell::NIL || term.tag() == Tag::List {
+            text = list_text(heap, term, TextAs::Chars)?;
+        } else {
+            push_atomic_text(&mut text, heap, term).ok_or_else(|| Error::expected("atom", term))?;
+        }
+        Ok(Text(text))
+    }
+}
+
+/// Appends the text of an atom, a string or a number.
+#[inline]
+pub fn push_atomic_text(text: &mut CompactString, heap: &Heap, term: Cell) -> Option<()> {
+    match heap.view(term) {
+        View::Atom(name) => text.push_str(heap.atoms.text(name)),
+        View::Str(string) => text.push_str(string),
+        View::Int(value) => text.push_str(itoa::Buffer::new().format(value)),
+        _ => text.push_str(&heap.as_number(term)?.to_string()),
+    }
+    Some(())
 }
 
 impl std::ops::Deref for Text {
@@ -51,7 +80,7 @@ pub fn atomic_text(heap: &Heap, term: Cell) -> Result<Cow<'_, str>> {
 pub fn any_text(heap: &Heap, term: Cell) -> Result<Cow<'_, str>> {
     let term = heap.deref(term);
     if term == Cell::NIL || term.tag() == Tag::List {
-        list_text(heap, term, TextAs::Chars).map(Cow::Owned)
+        list_text(heap, term, TextAs::Chars).map(|text| Cow::Owned(text.into()))
     } else {
         atomic_text(heap, term)
     }
@@ -59,24 +88,25 @@ pub fn any_text(heap: &Heap, term: Cell) -> Result<Cow<'_, str>> {
 
 /// The text of a string, or of a list of characters or codes. `expected` chooses the error for an item
 /// that is neither.
-pub fn list_text(heap: &Heap, list: Cell, expected: TextAs) -> Result<String> {
+pub fn list_text(heap: &Heap, list: Cell, expected: TextAs) -> Result<CompactString> {
     if let View::Str(text) = heap.view(list) {
-        return Ok(text.to_owned());
+        return Ok(text.into());
     }
     let end = heap.list_end(list);
     if end.tail != Cell::NIL {
         return Err(if end.tail.is_var() { Error::instantiation() } else { Error::wrong_type("list", list) });
     }
-    let mut text = String::with_capacity(end.length);
+    let mut text = SmallVec::<[u8; 64]>::with_capacity(end.length);
     let of_codes = heap.items(list).next().is_some_and(|first| first.as_int().is_some());
     for item in heap.items(list) {
-        text.push(match as_char(heap, item) {
-            Some(c) if !of_codes => c,
-            _ if of_codes || expected == TextAs::Codes => from_code(item)?,
-            _ => return Err(Error::expected("character", item)),
-        });
+        let c = match () {
+            () if !of_codes && let Some(c) = as_char(heap, item) => c,
+            () if of_codes || expected == TextAs::Codes => from_code(item)?,
+            () => return Err(Error::expected("character", item)),
+        };
+        if c.is_ascii() { text.push(c as u8) } else { text.extend(c.encode_utf8(&mut [0; 4]).bytes()) }
     }
-    Ok(text)
+    Ok(CompactString::from_utf8(text).expect("characters were encoded"))
 }
 
 #[inline]
@@ -94,13 +124,15 @@ pub fn from_code(code: Cell) -> Result<char> {
 
 /// Builds `text` for an unbound term, and otherwise compares it with the term's own, whatever its kind.
 pub fn unify_text(heap: &mut Heap, term: Cell, text: &str, kind: TextAs) -> bool {
-    match as_atomic_text(heap, term) {
-        Some(own) if heap.deref(term) != Cell::NIL => own == text,
-        _ => {
-            let built = kind.build(heap, text);
-            heap.unify(term, built)
-        }
+    let term = heap.deref(term);
+    if !term.is_var()
+        && term != Cell::NIL
+        && let Some(own) = as_atomic_text(heap, term)
+    {
+        return own == text;
     }
+    let built = kind.build(heap, text);
+    heap.unify(term, built)
 }
 
 /// Refuses to build a text of this many bytes if it cannot fit in memory.

@@ -111,6 +111,7 @@ impl Builder {
         let mut machine = Machine::new();
         let m = &mut *machine;
         builtins::install(m);
+        super::native::install(m);
         load::install(m, diagnostic::report);
         crate::games::register(m);
         crate::memo::install(m);

@@ -1,5 +1,6 @@
 //! Predicates that the host writes in Rust. They run as builtins do.
 
+use std::mem::ManuallyDrop;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
@@ -43,7 +44,7 @@ impl Native {
     pub fn function<Arguments, R: IntoTerm, F: Closure<Arguments, R>>(closure: F) -> Native {
         let body = closure.body(|m, inputs, value: R| {
             let value = guarded(m, |_| Ok(value.into_term()))?;
-            Ok(inputs.unify_output(m, &value).into())
+            Ok(inputs.unify_output(m, value).into())
         });
         Native::new(body, F::ARITY + 1, false)
     }
@@ -59,7 +60,7 @@ impl Native {
             Ok(Solutions::Lazy(Box::new(move |m| {
                 let (item, most) =
                     guarded(m, |_| Ok((items.next().map(IntoTerm::into_term), items.size_hint().1)))?;
-                Ok(item.map_or((false, false), |item| (inputs.unify_output(m, &item), most != Some(0))))
+                Ok(item.map_or((false, false), |item| (inputs.unify_output(m, item), most != Some(0))))
             })))
         });
         Native::new(body, F::ARITY + 1, true)
@@ -174,7 +175,12 @@ mod sealed {
 #[derive(Default)]
 struct Bodies(Vec<Body>);
 
-#[inline]
+/// The state is searched in order of arrival, so this comes early.
+pub(super) fn install(m: &mut Machine) {
+    m.state.get::<Bodies>();
+}
+
+#[inline(always)]
 fn run(m: &mut Machine) -> term::Result<Solutions> {
     let index = m.builtin.0 as usize;
     match &mut m.state.get::<Bodies>().0[index] {
@@ -194,8 +200,14 @@ fn run_once(m: &mut Machine) -> term::Result<bool> {
 
 impl Inputs {
     /// Unifies the argument after the inputs. A variable that the closure got stands for the same one.
-    #[inline]
-    fn unify_output(self, m: &mut Machine, value: &Term) -> bool {
+    #[inline(always)]
+    fn unify_output(self, m: &mut Machine, value: Term) -> bool {
+        let Term::Int(integer) = value else { return self.unify_any_output(m, value) };
+        let integer = m.heap.integer(integer);
+        m.heap.unify(m.arg(self.count), integer)
+    }
+
+    fn unify_any_output(self, m: &mut Machine, value: Term) -> bool {
         let mut importer = Importer::default();
         if self.have_variables {
             // Cells move, so the variables are numbered again.
@@ -203,19 +215,23 @@ impl Inputs {
             (0..self.count).for_each(|index| drop(exporter.export(&m.heap, m.arg(index))));
             importer = Importer::reversing(&exporter);
         }
-        let value = importer.import(&mut m.heap, value);
+        let value = importer.import(&mut m.heap, &value);
         m.heap.unify(m.arg(self.count), value)
     }
 }
 
-#[inline]
+#[inline(always)]
 fn argument<T: FromTerm>(m: &Machine, exporter: &mut Exporter, index: usize) -> Result<T> {
+    if let Some(integer) = m.arg(index).as_int() {
+        // With nothing to drop, the term is never built.
+        return T::from_term(&ManuallyDrop::new(Term::Int(integer)));
+    }
     let term = exporter.export(&m.heap, m.arg(index));
     T::from_term(&term.ok_or_else(|| Term::atom("...").mismatch("acyclic_term"))?)
 }
 
 /// Runs the host's code, whose errors and panics become Prolog's.
-#[inline]
+#[inline(always)]
 fn guarded<T>(m: &mut Machine, call: impl FnOnce(&mut Machine) -> Result<T>) -> term::Result<T> {
     match catch_unwind(AssertUnwindSafe(|| call(m))) {
         Ok(outcome) => outcome.map_err(|error| thrown(m, error)),

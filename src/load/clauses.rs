@@ -32,6 +32,24 @@ pub fn add(m: &mut Machine, clause: Cell) -> Result<()> {
     Ok(())
 }
 
+/// Gives each static predicate of `=>` rules a last clause, for the calls that none of them matches.
+pub fn close_matching_rules(m: &mut Machine) -> Result<()> {
+    let origin = Some(current(m).origin);
+    for id in std::mem::take(&mut current(m).matching) {
+        let predicate = &m.db[id];
+        if predicate.definition == Definition::Static && !predicate.is_multifile {
+            let (module, head) = (predicate.module, m.heap.most_general(predicate.functor));
+            let kind = m.heap.atom("matching_rule");
+            let formal = [m.heap.term("existence_error", &[kind, head]), m.heap.new_var()];
+            let ball = m.heap.compound(atom!("error"), &formal);
+            let body = m.heap.compound(atom!("throw"), &[ball]);
+            let clause = m.heap.compound(atom!(":-"), &[head, body]);
+            m.add_clause(module, clause, Adding::Loaded(origin))?;
+        }
+    }
+    Ok(())
+}
+
 /// Leaves a predicate that another source defined with its newest clause alone.
 fn replace_clauses(m: &mut Machine, id: PredId, newest: u64) {
     let older = m.db[id].clauses.iter().map(|(_, clause)| clause).find(|clause| clause.birth() != newest);

@@ -58,6 +58,7 @@ fn load(m: &mut Machine, name: Atom, module: Atom, source: Source) -> Result<Loa
         span: Span::default(),
         defined: Default::default(),
         previous: None,
+        matching: Default::default(),
         conditions: Vec::new(),
         postponed: Vec::new(),
     });
@@ -65,7 +66,7 @@ fn load(m: &mut Machine, name: Atom, module: Atom, source: Source) -> Result<Loa
     let standard = is_embedded.then(|| Syntax::standard(&mut m.heap));
     let outer_syntax = standard.map(|standard| std::mem::replace(m.syntax(), standard));
     let (quotes, silenced) = (m.syntax().double_quotes, m.loader().silenced.clone());
-    let outcome = read_terms(m, name, &text, start);
+    let outcome = read_terms(m, name, &text, start).and_then(|()| clauses::close_matching_rules(m));
     if outcome.is_ok() && !current(m).conditions.is_empty() {
         m.complain(Problem::UnbalancedCondition);
     }
@@ -163,9 +164,13 @@ fn load_term(m: &mut Machine, parsed: &Parsed) -> Result<()> {
         }
         clauses::check_singletons(m, parsed);
         let module = current(m).module;
+        let is_matching_rule = m.heap.matches::<2>(parsed.term, atom!("=>")).is_some();
         let expanded = expansion::expand(m, module, parsed.term)?;
         if expanded != Cell::NIL && m.heap.uncons(expanded).is_none() {
-            return load_expanded(m, expanded);
+            load_expanded(m, expanded)?;
+            let loading = current(m);
+            loading.matching.extend(loading.previous.filter(|_| is_matching_rule));
+            return Ok(());
         }
         let terms: Vec<_> = m.heap.list_items(expanded)?.into_iter().map(|term| m.root(term)).collect();
         let outcome = terms.iter().try_for_each(|&term| load_expanded(m, m.rooted(term)));

@@ -112,7 +112,7 @@ fn translate(heap: &mut Heap, term: Cell) -> Result<Cell> {
 fn matching_rule(heap: &mut Heap, head: Cell, body: Cell) -> Result<Cell> {
     let [head, guard] = heap.matches(head, atom!(",")).unwrap_or([head, atom!("true").into()]);
     let (functor, _) = heap.as_callable(head).ok_or_else(|| Error::expected("callable", head))?;
-    let call = if head.is_compound() { heap.skeleton(functor) } else { head };
+    let call = heap.most_general(functor);
     let pattern = heap.duplicate(head, Attributes::Drop);
     let goals = [
         heap.term("subsumes_term", &[pattern, call]),

@@ -45,7 +45,7 @@ impl Source {
         let read_file = |gate: &Gate, path: &Path| -> io::Result<_> {
             let (mut file, mut bytes) = (gate.open(path)?, Vec::new());
             file.read_to_end(&mut bytes)?;
-            let text = decode(&bytes);
+            let text = decode(bytes);
             if text.bytes().take(1024).any(|byte| byte == 0) {
                 return Err(io::Error::new(ErrorKind::InvalidData, "it is not a text file"));
             }

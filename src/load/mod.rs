@@ -77,6 +77,8 @@ struct Loading {
     /// The predicates given a clause so far, and the last of them.
     defined: Set<PredId>,
     previous: Option<PredId>,
+    /// Those that have `=>` rules.
+    matching: Set<PredId>,
     conditions: Vec<conditions::Branch>,
     /// The goals of `initialization/1`.
     postponed: Vec<(Record, Option<Location>)>,

@@ -1,5 +1,6 @@
 //! Input streams. Both kinds hold text: a binary stream has one character for each byte.
 
+use std::borrow::Cow;
 use std::io::{self, ErrorKind, Read};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -10,11 +11,17 @@ use super::Position;
 const CHUNK: usize = 1 << 16;
 
 /// The text of a file, in whichever encoding it was saved.
-pub fn decode(bytes: &[u8]) -> String {
+pub fn decode(bytes: Vec<u8>) -> String {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    detector.feed(&bytes, true);
     // Short Latin-1 texts pass for Big5 without the hint. A byte order mark overrides the guess.
-    detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(bytes).0.into_owned()
+    match detector.guess(Some(b"fr"), Utf8Detection::Allow).decode(&bytes).0 {
+        // A large file is not held twice.
+        Cow::Borrowed(text) if text.len() == bytes.len() => {
+            String::from_utf8(bytes).expect("they are the text")
+        }
+        text => text.into_owned(),
+    }
 }
 
 /// What reading does once the end of the stream has been reported.

@@ -21,6 +21,12 @@ impl Position {
     #[inline]
     pub fn advance(&mut self, text: &str) {
         self.bytes += text.len();
+        // The next term of a file starts with the end of the line before.
+        let rest = text.strip_prefix('\n');
+        let text = rest.unwrap_or(text);
+        if rest.is_some() {
+            (self.chars, self.line, self.column) = (self.chars + 1, self.line + 1, 0);
+        }
         if text.bytes().fold(true, |is_plain, byte| is_plain & matches!(byte, b' '..=b'~')) {
             self.chars += text.len();
             self.column += text.len();

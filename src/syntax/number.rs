@@ -20,11 +20,21 @@ type Parsed<'a, T> = IResult<&'a str, T, ()>;
 /// Reads an unsigned number. Fails only on one that has no value, such as `1.0e999`.
 #[inline]
 pub(super) fn number(input: &str) -> Parsed<'_, Number> {
-    let (rest, leading) = digit1(input)?;
-    if !rest.starts_with(|c: char| c.is_ascii_alphabetic() || matches!(c, '\'' | '.' | '_' | ' ')) {
-        return Ok((rest, integer(leading, 10)));
+    // Most are a few digits that nothing can continue, and eighteen cannot overflow.
+    let (leading, rest) = input.split_at(input.bytes().take_while(u8::is_ascii_digit).count());
+    let goes_on = match *rest.as_bytes() {
+        [b'.' | b' ', next, ..] => next.is_ascii_digit(),
+        [next, ..] => next.is_ascii_alphabetic() || next == b'\'' || next == b'_',
+        [] => false,
+    };
+    if goes_on || !(1..=18).contains(&leading.len()) {
+        return any_number(input);
     }
-    alt((character_code, in_radix, rational, float, digits(10).map(|text| integer(text, 10)))).parse(input)
+    Ok((rest, Number::Int(leading.bytes().fold(0, |value, digit| 10 * value + i64::from(digit - b'0')))))
+}
+
+fn any_number(input: &str) -> Parsed<'_, Number> {
+    alt((float, character_code, in_radix, rational, digits(10).map(|text| integer(text, 10)))).parse(input)
 }
 
 /// Digits, in groups as in `1_000_000` or `1 000 000`.

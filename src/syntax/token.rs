@@ -51,7 +51,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// The next token. An error consumes at least one character, so reading can go on after it.
-    #[inline]
+    #[inline(always)]
     pub fn token(&mut self) -> Result<(Token<'a>, Span), SyntaxError> {
         self.skip_layout()?;
         let start = self.offset();
@@ -71,8 +71,17 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn skip_layout(&mut self) -> Result<(), SyntaxError> {
+        let is_at_token = self
+            .rest
+            .as_bytes()
+            .first()
+            .is_some_and(|&byte| byte.is_ascii_graphic() && byte != b'%' && byte != b'/');
+        if is_at_token { Ok(()) } else { self.skip_any_layout() }
+    }
+
+    fn skip_any_layout(&mut self) -> Result<(), SyntaxError> {
         loop {
             self.take(is_layout);
             if self.rest.starts_with('%') {
@@ -87,7 +96,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn bare_token(&mut self) -> Result<Token<'a>, Kind> {
         let input = self.rest;
         let mut chars = input.chars();
@@ -121,6 +130,7 @@ impl<'a> Lexer<'a> {
         taken
     }
 
+    #[inline]
     fn number(&mut self) -> Result<Token<'a>, Kind> {
         let Ok((rest, number)) = number(self.rest) else {
             self.take(|c| is_word(c) || c == '\'');

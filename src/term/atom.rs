@@ -2,9 +2,9 @@
 
 use std::hash::BuildHasher;
 
+use compact_str::CompactString;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
-use smol_str::SmolStr;
 
 use super::Bits;
 use super::names::NAMES;
@@ -33,7 +33,7 @@ const FREE: u64 = u64::MAX;
 const ENTRY_OVERHEAD: usize = size_of::<Entry>() + 24;
 
 struct Entry {
-    text: SmolStr,
+    text: CompactString,
     /// When it was made.
     era: u64,
 }
@@ -64,12 +64,12 @@ fn widened(hash: u32) -> u64 {
 
 impl Atoms {
     pub(super) fn new() -> Atoms {
-        let nil = Entry { text: SmolStr::new_static(NAMES[0]), era: PINNED };
+        let nil = Entry { text: CompactString::const_new(NAMES[0]), era: PINNED };
         let by_text = HashTable::with_capacity(1024);
         let mut atoms =
             Atoms { entries: vec![nil], by_text, chars: [None; 128], free: Vec::new(), era: 1, bytes: 0 };
         for &name in &NAMES[1..] {
-            atoms.insert(SmolStr::new_static(name), PINNED);
+            atoms.insert(CompactString::const_new(name), hash(name), PINNED);
         }
         atoms
     }
@@ -81,7 +81,11 @@ impl Atoms {
 
     /// The atom with this text, if there is one already.
     pub fn find(&self, text: &str) -> Option<Atom> {
-        let code = hash(text);
+        self.find_hashed(text, hash(text))
+    }
+
+    #[inline]
+    fn find_hashed(&self, text: &str, code: u32) -> Option<Atom> {
         self.by_text
             .find(widened(code), |&(atom, own)| own == code && self.text(atom) == text)
             .map(|found| found.0)
@@ -100,7 +104,8 @@ impl Atoms {
     }
 
     fn find_or_insert(&mut self, text: &str) -> Atom {
-        self.find(text).unwrap_or_else(|| self.insert(text.into(), self.era))
+        let code = hash(text);
+        self.find_hashed(text, code).unwrap_or_else(|| self.insert(text.into(), code, self.era))
     }
 
     /// Interns an atom that is never collected.
@@ -111,7 +116,9 @@ impl Atoms {
 
     /// Like [`Atoms::intern_pinned`], with no copy of the text.
     pub fn intern_static(&mut self, text: &'static str) -> Atom {
-        let atom = self.find(text).unwrap_or_else(|| self.insert(SmolStr::new_static(text), PINNED));
+        let atom = self
+            .find(text)
+            .unwrap_or_else(|| self.insert(CompactString::const_new(text), hash(text), PINNED));
         self.pin(atom)
     }
 
@@ -121,8 +128,8 @@ impl Atoms {
         atom
     }
 
-    fn insert(&mut self, text: SmolStr, era: u64) -> Atom {
-        let code = hash(&text);
+    #[inline]
+    fn insert(&mut self, text: CompactString, code: u32, era: u64) -> Atom {
         self.bytes += text.len() + ENTRY_OVERHEAD;
         let entry = Entry { text, era };
         let atom = if let Some(atom) = self.free.pop() {
@@ -165,7 +172,7 @@ impl Atoms {
             let keep = entry.era == PINNED || entry.era < oldest_era || marks.get(atom.index());
             if !keep {
                 *bytes -= entry.text.len() + ENTRY_OVERHEAD;
-                *entry = Entry { text: SmolStr::default(), era: FREE };
+                *entry = Entry { text: CompactString::default(), era: FREE };
                 free.push(atom);
             }
             keep

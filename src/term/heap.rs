@@ -248,6 +248,11 @@ impl Heap {
         term
     }
 
+    /// The goal that any call of the predicate is an instance of.
+    pub fn most_general(&mut self, functor: Functor) -> Cell {
+        if functor.arity() == 0 { functor.name().into() } else { self.skeleton(functor) }
+    }
+
     /// The term `Name/Arity`.
     pub fn indicator(&mut self, functor: Functor) -> Cell {
         self.compound(super::atom!("/"), &[functor.name().into(), functor.arity().into()])

@@ -151,7 +151,11 @@ fn conditions_and_expansions_rewrite_the_program() {
          both(5, 6).
          use(L) :- findall(Y, (made(X), double(X, Y)), L).
          sign(0, S) => S = zero.
-         sign(_, S) => S = other.",
+         sign(N, S), var(N) => S = other.",
+);
+    assert_eq!(
+        answers(&mut prolog, "catch(sign(1, s), error(X, _), true)"),
+        ["existence_error(matching_rule,sign(1,s))"]
     );
     assert_eq!(answers(&mut prolog, "kept(X) ; use(X) ; sign(_, X)"), ["3", "[10,12]", "other"]);
 }

@@ -1,7 +1,7 @@
 //! The text that `format/2` is building, with its column stops.
 
+use compact_str::CompactString;
 use smallvec::SmallVec;
-use smol_str::SmolStr;
 
 use crate::streams::column_after;
 
@@ -50,7 +50,8 @@ impl Columns {
         }
         let (share, extra) = (padding / self.fills.len(), padding % self.fills.len());
         for (from_last, (at, c)) in self.fills.drain(..).rev().enumerate() {
-            let fill: SmolStr = std::iter::repeat_n(c, share + usize::from(from_last < extra)).collect();
+            let fill: CompactString =
+                std::iter::repeat_n(c, share + usize::from(from_last < extra)).collect();
             self.text.insert_str(at, &fill);
         }
         self.measured = self.text.len();

@@ -24,6 +24,9 @@ pub fn decimal(integer: &str, decimals: usize, separator: Option<char>) -> Strin
 
 /// `~Nf`. Integers and rationals are exact.
 pub fn fixed(number: &Number, decimals: usize) -> String {
+    if let Number::Int(value) = number {
+        return format!("{value}{}{}", if decimals > 0 { "." } else { "" }, "0".repeat(decimals));
+    }
     match (number, number_if_exact(number)) {
         (_, Some(exact)) => {
             let scaled = (exact.clone().abs() * IBig::from(10).pow(decimals)).round();
