@@ -20,12 +20,12 @@ const RULES: &str = r"
     winning_moves(Rows, Moves) :- findall(Next, (move(Rows, Next), \+ gagne(Next)), Moves).
 ";
 
-type Rows = Vec<u8>;
+type Rows = [u8; 4];
 
 fn moves(rows: Rows) -> impl Iterator<Item = Rows> {
-    let bites = rows.clone().into_iter().enumerate();
+    let bites = rows.into_iter().enumerate();
     bites.flat_map(|(first, row)| (0..row).map(move |kept| (first, kept))).map(move |(first, kept)| {
-        let mut next = rows.clone();
+        let mut next = rows;
         next[first..].iter_mut().for_each(|row| *row = kept.min(*row));
         next
     })
@@ -49,6 +49,7 @@ fn main() -> ludolog::Result<()> {
     prolog.consult_str(RULES)?;
     let expected = solve(&mut prolog, "all in Prolog")?;
 
+    // Each position now crosses between the two languages, which costs more than so small a predicate saves.
     prolog.define("move", Native::relation(|rows: Rows| Ok(moves(rows))).pure())?;
     assert_eq!(solve(&mut prolog, "move/2 in Rust")?, expected);
 

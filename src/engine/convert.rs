@@ -157,6 +157,12 @@ impl<T: FromTerm> FromTerm for Vec<T> {
     }
 }
 
+impl<T: FromTerm, const N: usize> FromTerm for [T; N] {
+    fn from_term(term: &Term) -> Result<[T; N]> {
+        Vec::from_term(term)?.try_into().map_err(|_| term.mismatch("list_of_fixed_length"))
+    }
+}
+
 impl<T: IntoTerm> IntoTerm for Option<T> {
     fn into_term(self) -> Term {
         self.map_or_else(|| Term::atom("none"), |value| Term::compound("some", [value]))

@@ -135,40 +135,35 @@ impl Caller<'_> {
 
 /// A closure that a [`Native`] can be made of: `FnMut(A, B…) -> Result<R>`, or
 /// `Fn(&mut Caller, A, B…) -> Result<R>`, which Prolog may enter again before it returns.
-pub trait Closure<Arguments, R>: sealed::Sealed<Arguments, R> {}
+#[expect(private_bounds, reason = "how it runs is no part of the API")]
+pub trait Closure<Arguments, R>: Sealed<Arguments, R> {}
 
-impl<Arguments, R, F: sealed::Sealed<Arguments, R>> Closure<Arguments, R> for F {}
+impl<Arguments, R, F: Sealed<Arguments, R>> Closure<Arguments, R> for F {}
 
-use sealed::{Body, Inputs};
+trait Sealed<Arguments, R> {
+    const ARITY: usize;
 
-mod sealed {
-    use super::{Arc, Machine, Solutions, term};
+    /// Reads the arguments, calls the closure, and has `finish` make solutions of its value.
+    fn body(
+        self,
+        finish: impl Fn(&mut Machine, Inputs, R) -> term::Result<Solutions> + Send + Sync + 'static,
+    ) -> Body;
+}
 
-    pub trait Sealed<Arguments, R> {
-        const ARITY: usize;
+type Exclusive = Box<dyn FnMut(&mut Machine) -> term::Result<Solutions> + Send>;
+type Shared = Arc<dyn Fn(&mut Machine) -> term::Result<Solutions> + Send + Sync>;
 
-        /// Reads the arguments, calls the closure, and has `finish` make solutions of its value.
-        fn body(
-            self,
-            finish: impl Fn(&mut Machine, Inputs, R) -> term::Result<Solutions> + Send + Sync + 'static,
-        ) -> Body;
-    }
+enum Body {
+    /// It leaves its place while it runs.
+    Plain(Option<Exclusive>),
+    CallingBack(Shared),
+}
 
-    type Exclusive = Box<dyn FnMut(&mut Machine) -> term::Result<Solutions> + Send>;
-    type Shared = Arc<dyn Fn(&mut Machine) -> term::Result<Solutions> + Send + Sync>;
-
-    pub enum Body {
-        /// It leaves its place while it runs.
-        Plain(Option<Exclusive>),
-        CallingBack(Shared),
-    }
-
-    /// What is known of the arguments that the closure got.
-    #[derive(Clone, Copy)]
-    pub struct Inputs {
-        pub count: usize,
-        pub have_variables: bool,
-    }
+/// What is known of the arguments that the closure got.
+#[derive(Clone, Copy)]
+struct Inputs {
+    count: usize,
+    have_variables: bool,
 }
 
 /// By builtin.
@@ -272,7 +267,7 @@ fn keeping_arguments<T>(m: &mut Machine, call: impl FnOnce(&mut Machine) -> T) -
 
 macro_rules! closures {
     ($(($($type:ident $index:tt),*))*) => {$(
-        impl<F, R, $($type: FromTerm),*> sealed::Sealed<($($type,)*), R> for F
+        impl<F, R, $($type: FromTerm),*> Sealed<($($type,)*), R> for F
         where
             F: FnMut($($type),*) -> Result<R> + Send + 'static,
         {
@@ -291,7 +286,7 @@ macro_rules! closures {
             }
         }
 
-        impl<F, R, $($type: FromTerm),*> sealed::Sealed<fn(Caller, $($type),*), R> for F
+        impl<F, R, $($type: FromTerm),*> Sealed<fn(Caller, $($type),*), R> for F
         where
             F: Fn(&mut Caller, $($type),*) -> Result<R> + Send + Sync + 'static,
         {

@@ -139,6 +139,9 @@ impl PartialEq for Terms {
 impl Drop for Terms {
     /// Takes nested slices out before each is freed, so that the Rust stack stays flat.
     fn drop(&mut self) {
+        if !self.is_shared() && !self.iter().any(|part| matches!(part, Term::List(_) | Term::Compound(..))) {
+            return;
+        }
         let (mut next, mut todo) = (self.0.take(), Vec::new());
         while let Some(mut terms) = next.take().or_else(|| todo.pop()) {
             let nested = Arc::get_mut(&mut terms).into_iter().flatten().filter_map(Term::parts_mut);

@@ -30,10 +30,10 @@ impl Exporter {
     #[inline]
     pub fn export(&mut self, heap: &Heap, term: Cell) -> Option<Term> {
         let term = heap.deref(term);
-        match term.as_int() {
-            Some(value) => Some(Term::Int(value)),
-            None if term.is_compound() => self.compound(heap, term),
-            None => Some(self.leaf(heap, term)),
+        if term.is_compound() {
+            self.flat_list(heap, term).or_else(|| self.compound(heap, term))
+        } else {
+            Some(self.atomic(heap, term))
         }
     }
 
@@ -54,6 +54,22 @@ impl Exporter {
                 Term::Var(*variables.entry(term).or_insert(next))
             }
         }
+    }
+
+    /// The commonest compound by far, which needs no stack.
+    fn flat_list(&mut self, heap: &Heap, list: Cell) -> Option<Term> {
+        let end = heap.list_end(list);
+        if end.tail != Cell::NIL || heap.items(list).any(Cell::is_compound) {
+            return None;
+        }
+        let mut items = heap.items(list);
+        // A range tells its length, so the items are allocated once.
+        Some(Term::list((0..end.length).map(|_| self.atomic(heap, items.next().unwrap_or(Cell::NIL)))))
+    }
+
+    #[inline]
+    fn atomic(&mut self, heap: &Heap, term: Cell) -> Term {
+        term.as_int().map_or_else(|| self.leaf(heap, term), Term::Int)
     }
 
     fn compound(&mut self, heap: &Heap, root: Cell) -> Option<Term> {

@@ -169,10 +169,10 @@ fn is_shipped(m: &Machine, predicate: PredId) -> bool {
 fn import(m: &mut Machine, module: Atom, name: Functor, predicate: PredId) {
     let own = m.predicate(module, name);
     match m.db[own].definition {
+        Definition::Import(kept)
+            if !is_shipped(m, kept) && m.db.defining(kept) == m.db.defining(predicate) => {}
         Definition::Import(kept) if !is_shipped(m, kept) => {
-            if m.db.defining(kept) != m.db.defining(predicate) {
-                m.complain(Problem::ImportClash { kept, refused: predicate });
-            }
+            m.complain(Problem::ImportClash { kept, refused: predicate })
         }
         Definition::None | Definition::Import(_) if own != predicate => {
             m.redefine(own, Definition::Import(predicate));

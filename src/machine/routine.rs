@@ -42,8 +42,6 @@ impl Address {
 pub enum Next {
     /// To the next op.
     Continue,
-    /// To the routine's target.
-    Branch,
     Jump(Address),
     Fail,
     /// Back to the Rust code that asked for a solution.
@@ -98,7 +96,6 @@ impl Machine {
     ) -> Result<std::ops::ControlFlow<bool, Address>> {
         Ok(std::ops::ControlFlow::Continue(match self.routines[usize::from(id.0)](self, op)? {
             Next::Continue => Address::after(op, 1),
-            Next::Branch => Address::after(op, op.target),
             Next::Jump(address) => address,
             Next::Fail => self.backtrack(),
             Next::Stop(succeeded) => return Ok(std::ops::ControlFlow::Break(succeeded)),

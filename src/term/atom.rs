@@ -166,16 +166,16 @@ impl Atoms {
 
     /// Frees the unmarked atoms made in `oldest_era` or later.
     pub fn sweep(&mut self, marks: &Bits, oldest_era: u64) {
-        let Atoms { entries, by_text, free, bytes, .. } = self;
-        by_text.retain(|&mut (atom, _)| {
-            let entry = &mut entries[atom.index()];
-            let keep = entry.era == PINNED || entry.era < oldest_era || marks.get(atom.index());
-            if !keep {
-                *bytes -= entry.text.len() + ENTRY_OVERHEAD;
+        // In order, and then by bits alone, so that neither pass nor the next insertions miss the cache.
+        let mut freed = self.no_marks();
+        for (index, entry) in self.entries.iter_mut().enumerate() {
+            if ![PINNED, FREE].contains(&entry.era) && entry.era >= oldest_era && !marks.get(index) {
+                self.bytes -= entry.text.len() + ENTRY_OVERHEAD;
                 *entry = Entry { text: CompactString::default(), era: FREE };
-                free.push(atom);
+                self.free.push(Atom(index as u32));
+                freed.insert(index);
             }
-            keep
-        });
+        }
+        self.by_text.retain(|(atom, _)| !freed.get(atom.index()));
     }
 }

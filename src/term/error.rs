@@ -135,10 +135,6 @@ impl Error {
         &self.0
     }
 
-    pub fn into_fault(self) -> Fault {
-        *self.0
-    }
-
     /// Builds a formal error into a ball, which no longer depends on the heap. `culprit` is the builtin
     /// that raised it.
     #[cold]
@@ -165,10 +161,6 @@ impl Error {
                 heap.term("unwind", &[halt])
             }
         }
-    }
-
-    pub fn into_term(self, heap: &mut Heap) -> Cell {
-        self.to_term(heap)
     }
 }
 

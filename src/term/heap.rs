@@ -66,7 +66,6 @@ pub struct Heap {
 impl Heap {
     pub const BASE_FIELD: usize = offset_of!(Heap, cells);
     pub const TOP_FIELD: usize = offset_of!(Heap, top);
-    pub const BOUNDARY_FIELD: usize = offset_of!(Heap, boundary);
     pub const TRAIL_FIELD: usize = offset_of!(Heap, trail);
     pub const TRAIL_TOP_FIELD: usize = offset_of!(Heap, trail_top);
 }
