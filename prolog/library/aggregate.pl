@@ -23,8 +23,8 @@ aggregate_all(Aggregate, Goal, Result) :-
         Aggregate = sum(Expression)
     ->  running_sum(Expression, Goal, Result)
     ;   nonvar(Aggregate),
-        extreme(Aggregate, Direction, Pair, Best, Extreme)
-    ->  running_best(Direction, Pair, Goal, Best),
+        extreme(Aggregate, Choice, Pair, Best, Extreme)
+    ->  running_best(Choice, Pair, Goal, Best),
         Result = Extreme
     ;   template(Aggregate, Template),
         findall(Template, Goal, Items),
@@ -42,34 +42,31 @@ running_sum(Expression, Goal, Sum) :-
     ;   arg(1, Total, Sum)
     ).
 
-% Aggregate asks for the Key-Witness pair whose key is furthest in Direction, and gives it as Extreme.
-extreme(max(X), >, X-[], Max-_, Max).
-extreme(min(X), <, X-[], Min-_, Min).
+% Aggregate asks for the Value-Witness pair that Choice keeps, and gives it as Extreme.
+extreme(max(X), max, X-[], Max-_, Max).
+extreme(min(X), min, X-[], Min-_, Min).
 extreme(max(X, W), >, X-W, Max-Witness, max(Max, Witness)).
 extreme(min(X, W), <, X-W, Min-Witness, min(Min, Witness)).
 
-% Keys go by their value where they have one, and else by the standard order. The first of equals wins.
-running_best(Direction, Expression-Witness, Goal, Best) :-
+running_best(Choice, Expression-Witness, Goal, Best) :-
     duplicate_term(best(none), State),
     (   call(Goal),
-        key_value(Expression, Key),
+        Value is Expression,
         arg(1, State, Known),
-        beats(Known, Direction, Key),
-        nb_setarg(1, State, Key-Witness),
+        (   Known = Old-_
+        ->  beats(Choice, Value, Old)
+        ;   true
+        ),
+        nb_setarg(1, State, Value-Witness),
         fail
     ;   arg(1, State, Best)
     ).
 
-key_value(Expression, Key) :-
-    (   number(Expression)
-    ->  Key = Expression
-    ;   catch(Key is Expression, error(type_error(_, _), _), Key = Expression)
-    ).
-
-beats(none, _, _).
-beats(Known-_, Direction, Key) :-
-    compare(Direction, Key, Known),
-    \+ ( number(Key), number(Known), Key =:= Known ).
+% Of equal values, the first keeps its witness, but max/2 and min/2 prefer a float.
+beats(>, Value, Old) :- Value > Old.
+beats(<, Value, Old) :- Value < Old.
+beats(max, Value, Old) :- Best is max(Old, Value), Best \== Old.
+beats(min, Value, Old) :- Best is min(Old, Value), Best \== Old.
 
 %!  aggregate_all(+Aggregate, +Discriminator, :Goal, -Result) is semidet.
 %   As aggregate_all/3, over the solutions that differ in Discriminator or in what is aggregated.

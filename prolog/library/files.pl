@@ -1,7 +1,7 @@
 :- module('$files',
           [ file_name_extension/3, directory_file_path/3, absolute_file_name/3, access_file/2,
             exists_source/1, expand_file_name/2, wildcard_match/2, same_file/2, tmp_file_stream/3,
-            make_directory_path/1, copy_stream_data/2, copy_file/2
+            make_directory_path/1, copy_stream_data/2, copy_file/2, pwd/0, cd/1, ls/0
           ]).
 
 /** <module> Names of files, and searches for them */
@@ -193,3 +193,20 @@ copy_file(From, To) :-
         open(From, read, In, [type(binary)]),
         setup_call_cleanup(open(To, write, Out, [type(binary)]), copy_stream_data(In, Out), close(Out)),
         close(In)).
+
+%!  pwd is det.
+%   Prints the working directory.
+pwd :-
+    working_directory(Folder, Folder),
+    writeln(Folder).
+
+%!  cd(+Folder) is det.
+%   Makes Folder the working directory.
+cd(Folder) :-
+    working_directory(_, Folder).
+
+%!  ls is det.
+%   Prints the names in the working directory.
+ls :-
+    expand_file_name(*, Names),
+    maplist(writeln, Names).

@@ -17,7 +17,9 @@ freeze(Variable, Goal) :-
 %!  frozen(@Term, -Goal) is det.
 %   Goal is the conjunction of the goals that wait on the variables of Term, or `true`.
 frozen(Term, Goal) :-
-    term_attvars(Term, Variables),
+    term_attvars(Term, Waiting),
+    maplist(get_attrs, Waiting, Attributes),
+    term_variables(Waiting-Attributes, Variables),
     copy_term(Variables, Copies, Goals),
     Copies = Variables,
     conjunction(Goals, Goal).

@@ -20,13 +20,13 @@ with_observer(Visit, Goal) :-
     ;   Outer = default
     ),
     b_setval('$observer', Visit),
-    '$intercept'(true),
+    '$intercept'(all),
     call_det(Goal, IsLast),
     b_setval('$observer', Outer),
     (   IsLast == true
     ->  true
     ;   true
-    ;   '$intercept'(true),
+    ;   '$intercept'(all),
         fail
     ).
 
@@ -43,7 +43,7 @@ call_det(Goal, IsLast) :-
     (   observer(Visit),
         Visit \== none
     ->  solve(Goal, Module, Visit)
-    ;   '$intercept'(false),
+    ;   '$intercept'([]),
         call(Module:Goal)
     ).
 
@@ -67,7 +67,7 @@ run_builtin(Module:Goal, Visit) :-
     ->  call(Goal)
     ;   '$tabled_goal'(Module:Goal)
     ->  with_observer(none, Module:Goal),
-        '$intercept'(true)
+        '$intercept'(all)
     ;   with_goals_observed(Goal, Module, Observed)
     ->  with_observer(Visit, Module:Observed)
     ;   with_observer(Visit, Module:Goal)

@@ -120,19 +120,31 @@ group_by(By, Template, Goal, Bag) :-
 %   Like findall/3 for the first Count solutions, and for the next Count on backtracking.
 findnsols(Count, Template, Goal, List) :-
     must_be(positive_integer, Count),
-    Chunk = chunk([], 0),
-    (   call_cleanup(Goal, IsLast = true),
-        Chunk = chunk(Earlier, Size0),
-        Size is Size0+1,
-        (   ( Size =:= Count ; IsLast == true )
-        ->  ( IsLast == true -> ! ; true ),
-            copy_term([Template|Earlier], Found),
-            nb_setarg(1, Chunk, []),
-            nb_setarg(2, Chunk, 0)
-        ;   nb_setarg(1, Chunk, [Template|Earlier]),
-            nb_setarg(2, Chunk, Size),
-            fail
+    copy_term(Template-Goal, Item-Search),
+    duplicate_term(chunk(0, slots(_)), Chunk),
+    (   call_cleanup(Search, IsLast = true),
+        add_to_chunk(Chunk, Item, Size),
+        (   IsLast == true
+        ->  !
+        ;   Size =:= Count
         )
-    ;   arg(1, Chunk, Found)
+    ;   true
     ),
-    reverse(Found, List).
+    Chunk = chunk(Filled, Slots),
+    findall(Found, ( between(1, Filled, Place), arg(Place, Slots, Found) ), Items),
+    nb_setarg(1, Chunk, 0),
+    List = Items.
+
+% The slots double when they are full, so that few items are copied again.
+add_to_chunk(Chunk, Item, Size) :-
+    Chunk = chunk(Filled, Slots),
+    Size is Filled+1,
+    nb_setarg(1, Chunk, Size),
+    (   nb_setarg(Size, Slots, Item)
+    ->  true
+    ;   Slots =.. [Name|Items],
+        length(Free, Filled),
+        append(Items, [Item|Free], All),
+        Larger =.. [Name|All],
+        nb_setarg(2, Chunk, Larger)
+    ).

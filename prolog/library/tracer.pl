@@ -14,8 +14,12 @@
 %!  trace is det.
 %   Shows each call, exit, redo and failure of the goals that follow, and waits for a key at each.
 trace :-
-    nb_setval('$skipped', none),
+    restart,
     '$set_tracing'(creep).
+
+restart :-
+    nb_setval('$skipped', none),
+    nb_setval('$leapt', 0).
 
 %!  notrace is det.
 %   Stops showing goals, until a spy point is reached.
@@ -152,28 +156,37 @@ say(Format, Arguments) :-
 
 % How the toplevel runs a query while the tracer is on.
 '$debug_query'(Goal) :-
-    nb_setval('$skipped', none),
-    '$intercept'(true),
+    restart,
+    '$intercept'(all),
     interpreter:solve(Goal, user, tracer:visit(1)).
 
 % What observes a program that the tracer joins as it runs.
-'$tracer'(tracer:visit(1)) :-
-    is_watching.
-
-% A leap with no spy point can run at full speed.
-is_watching :-
-    (   '$tracing'(leap)
-    ->  \+ \+ spy_point(_, _)
-    ;   tracing
-    ).
+'$tracer'(tracer:visit(1)).
 
 visit(Depth, Module:Goal) :-
     (   is_silent(Goal)
     ->  call(Module:Goal)
-    ;   \+ is_watching
-    ->  b_setval('$observer', default),
+    ;   is_watched(Module:Goal)
+    ->  catch(box(Depth, Module:Goal), '$retry'(Depth, Again), ( Again == true, visit(Depth, Module:Goal) ))
+    ;   findall(Name/Arity, ( '$tracing'(leap), spy_point(Name, Arity) ), Spied),
+        '$intercept'(Spied),
+        b_setval('$observer', default),
         call(Module:Goal)
-    ;   catch(box(Depth, Module:Goal), '$retry'(Depth, Again), ( Again == true, visit(Depth, Module:Goal) ))
+    ).
+
+% A leap starts from source, so that the callers of a spy point can be traced once it exits. That is
+% slow and keeps every call, so a long leap goes on in compiled code, which stops at spy points alone.
+is_watched(_) :-
+    tracing.
+is_watched(Goal) :-
+    '$tracing'(leap),
+    \+ \+ spy_point(_, _),
+    (   is_spied(Goal)
+    ->  true
+    ;   ( nb_current('$leapt', Goals) -> true ; Goals = 0 ),
+        Goals < 20_000,
+        More is Goals+1,
+        nb_setval('$leapt', More)
     ).
 
 is_silent(!).

@@ -101,14 +101,16 @@ builtins! {
     impure det "peek_byte"(m, stream: BytesIn, byte: Cell) { Unit::Byte.peek(stream.0, m, byte) }
 
     /// get_single_char(-Code) is det.
-    /// Waits for a key of the terminal. From a pipe, reads a line and gives its first character that is not blank.
+    /// Waits for one key of the terminal. On a pipe, that is the first character of a line that is not blank.
     impure det "get_single_char"(m, code: Cell) {
-        if m.state.get::<Keyboard>().0.is_some() {
-            let key = m.read_key()?.map(|key| if key == '\n' { '\r' } else { key });
-            return Ok(Unit::Code.unify(&mut m.heap, code, key));
-        }
-        let line = next_line(m, StreamId::USER_INPUT)?;
-        let key = line.map(|line| line.trim_start().chars().next().unwrap_or('\n'));
+        let key = match m.state.get::<Keyboard>().0 {
+            Some(_) => match m.read_key()? {
+                Some('\x03') => return super::system::abort(m),
+                Some('\n') => Some('\r'),
+                key => key,
+            },
+            None => next_line(m, StreamId::USER_INPUT)?.map(|line| line.trim_start().chars().next().unwrap_or('\n')),
+        };
         Ok(Unit::Code.unify(&mut m.heap, code, key))
     }
 

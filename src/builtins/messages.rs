@@ -59,8 +59,11 @@ pub fn describe(m: &mut Machine, ball: Cell) -> String {
         if let Some(detail) = as_atomic_text(&m.heap, detail) {
             text = format!("{text} ({detail})");
         }
-        if !culprit.is_var() {
-            let (_, culprit) = m.heap.strip_module(atom!("user"), culprit);
+        let (_, culprit) = m.heap.strip_module(atom!("user"), culprit);
+        // The user never typed these names.
+        let name = m.heap.matches(culprit, atom!("/")).and_then(|[name, _]| name.as_atom());
+        let is_internal = name.is_some_and(|name| m.heap.atoms.text(name).starts_with(['$', '[']));
+        if !culprit.is_var() && !is_internal {
             text = format!("{}: {text}", shown(m, culprit));
         }
     }
@@ -76,10 +79,13 @@ fn describe_formal(m: &mut Machine, formal: Cell) -> String {
     match (name.as_str(), &words.iter().map(String::as_str).collect::<Vec<_>>()[..]) {
         ("instantiation_error", []) => "an argument is unbound where a value is needed".to_owned(),
         ("uninstantiation_error", [_]) => format!("expected an unbound variable, found {culprit}"),
+        ("type_error", ["evaluable", _]) if culprit == "'[|]'/2" => "a list is not a number".to_owned(),
+        ("type_error", ["evaluable", _]) if culprit.starts_with('"') => format!("{culprit} is not a number"),
         ("type_error", ["evaluable", _]) => format!("{culprit} is not an arithmetic function"),
         ("type_error" | "domain_error", [expected, _]) => format!("expected {expected}, found {culprit}"),
         ("existence_error", ["procedure", _]) => format!("unknown procedure {culprit}"),
         ("existence_error", ["source sink", _]) => format!("the file {culprit} does not exist"),
+        ("existence_error", ["value", _]) => format!("there is no value for {culprit}"),
         ("existence_error", [kind, _]) => format!("{kind} {culprit} does not exist"),
         ("permission_error", [action, kind, _]) => format!("no permission to {action} {kind} {culprit}"),
         ("representation_error", [limit]) => format!("cannot represent this: {limit}"),

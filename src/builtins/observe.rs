@@ -4,8 +4,9 @@ use std::time::{Duration, Instant};
 
 use indexmap::IndexMap;
 
+use super::database::indicated;
 use crate::compile::PredId;
-use crate::machine::{Goal, Machine, builtins};
+use crate::machine::{Goal, Intercepted, Machine, builtins};
 use crate::streams::StreamId;
 use crate::term::{Atom, Cell, Part, Result, atom};
 
@@ -32,9 +33,15 @@ struct Profile {
 }
 
 builtins! {
-    /// '$intercept'(+Bool) is det.
-    impure callback "$intercept"(m, is_on: Atom) {
-        m.intercept(m.heap.atoms.text(is_on) == "true");
+    /// '$intercept'(+Which) is det.
+    /// Which is `all`, or a list of `Name/Arity`.
+    impure callback "$intercept"(m, which: Cell) {
+        let which = match which {
+            Cell::NIL => Intercepted::Nothing,
+            _ if which.is_immediate() => Intercepted::All,
+            _ => Intercepted::Only(m.heap.list_items(which)?.into_iter().map(|it| indicated(m, it)).collect::<Result<_>>()?),
+        };
+        m.intercept(which);
         Ok(true)
     }
 
@@ -116,7 +123,7 @@ impl Machine {
     pub fn set_tracing(&mut self, mode: Tracing) {
         *self.state.get() = mode;
         if mode != Tracing::Off {
-            self.intercept(true);
+            self.intercept(Intercepted::All);
         }
     }
 

@@ -131,14 +131,50 @@ const RANKED_DEPTH: usize = 4;
 fn sort_by_term<T: Copy>(heap: &Heap, items: &mut [T], term: impl Fn(T) -> Cell) {
     let terms = items.iter().map(|&item| term(item));
     let Some(ranks) = (items.len() >= RANKED_LENGTH).then(|| ranks(heap, terms.collect())).flatten() else {
-        return items.sort_by(|&a, &b| heap.compare(term(a), term(b)));
+        return merge_sort(items, &mut Vec::new(), &|a, b| heap.compare(term(a), term(b)).is_gt());
     };
     let mut ranked: Vec<(u64, T)> = ranks.into_iter().zip(items.iter().copied()).collect();
     ranked.sort_by_key(|&(rank, _)| rank);
+    let mut spare = Vec::new();
     for ties in ranked.chunk_by_mut(|a, b| a.0 == b.0).filter(|ties| ties.len() > 1) {
-        ties.sort_by(|a, b| heap.compare(term(a.1), term(b.1)));
+        merge_sort(ties, &mut spare, &|a, b| heap.compare(term(a.1), term(b.1)).is_gt());
     }
     items.iter_mut().zip(ranked).for_each(|(item, (_, sorted))| *item = sorted);
+}
+
+/// Shorter runs are sorted by insertion.
+const MERGED_LENGTH: usize = 10;
+
+/// The standard library's sorts may panic where the order is not transitive, as among cyclic terms.
+fn merge_sort<T: Copy>(items: &mut [T], spare: &mut Vec<T>, is_after: &impl Fn(T, T) -> bool) {
+    if items.len() < MERGED_LENGTH {
+        for next in 1..items.len() {
+            let (item, mut place) = (items[next], next);
+            while place > 0 && is_after(items[place - 1], item) {
+                items[place] = items[place - 1];
+                place -= 1;
+            }
+            items[place] = item;
+        }
+        return;
+    }
+    let middle = items.len() / 2;
+    merge_sort(&mut items[..middle], spare, is_after);
+    merge_sort(&mut items[middle..], spare, is_after);
+    if !is_after(items[middle - 1], items[middle]) {
+        return;
+    }
+    spare.clear();
+    spare.extend_from_slice(&items[..middle]);
+    let (mut place, mut right) = (0, middle);
+    for &left in spare.iter() {
+        while right < items.len() && is_after(left, items[right]) {
+            items[place] = items[right];
+            (place, right) = (place + 1, right + 1);
+        }
+        items[place] = left;
+        place += 1;
+    }
 }
 
 /// A number for each term, such that a lower one means an earlier term, if the terms are alike enough.

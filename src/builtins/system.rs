@@ -22,6 +22,7 @@ impl Default for Clock {
     }
 }
 
+#[derive(Clone, Copy)]
 enum Bound {
     Time(Instant),
     Inferences(u64),
@@ -50,10 +51,7 @@ builtins! {
 
     /// abort is det.
     /// Ends the query, whatever `catch/3` is around. The program and the database stay.
-    impure det "abort"(m) {
-        let ball = m.heap.atom("$aborted");
-        Err(Fault::Stop(m.heap.record(ball, Attributes::Drop)).into())
-    }
+    impure det "abort"(m) { abort(m) }
 
     /// garbage_collect is det.
     /// Frees the terms and atoms that nothing uses, which also happens by itself.
@@ -105,7 +103,8 @@ builtins! {
 
     /// '$limit_time'(+Seconds, -Limit) is det.
     impure det "$limit_time"(m, seconds: f64, limit: Cell) {
-        let bound = Instant::now().checked_add(duration(seconds)).map_or(Bound::Inferences(u64::MAX), Bound::Time);
+        let deadline = Instant::now().checked_add(duration(seconds)).inspect(|&deadline| m.poll_by(deadline));
+        let bound = deadline.map_or(Bound::Inferences(u64::MAX), Bound::Time);
         Ok(impose(m, Limit { bound, memo: None }, limit))
     }
 
@@ -126,6 +125,11 @@ builtins! {
         let answer = m.heap.atom(if is_passed { "true" } else { "false" });
         Ok(m.heap.unify(was_passed, answer))
     }
+}
+
+pub(super) fn abort(m: &mut Machine) -> Result<bool> {
+    let ball = m.heap.atom("$aborted");
+    Err(Fault::Stop(m.heap.record(ball, Attributes::Drop)).into())
 }
 
 /// Output that cannot be saved is an error, and then nothing halts.
@@ -187,21 +191,19 @@ fn impose(m: &mut Machine, limit: Limit, handle: Cell) -> bool {
 }
 
 fn check_limits(m: &mut Machine) -> Result<()> {
-    let (inferences, mut nearest) = (m.inferences(), u64::MAX);
-    for limit in &mut m.state.get::<Limits>().0 {
-        let ball = match limit.bound {
-            Bound::Time(deadline) if Instant::now() >= deadline => "time_limit_exceeded",
-            Bound::Inferences(last) if inferences > last => "inference_limit_exceeded",
-            Bound::Inferences(last) => {
-                nearest = nearest.min(last - inferences);
-                continue;
-            }
-            _ => continue,
-        };
-        limit.bound = Bound::Passed;
-        let ball = m.heap.atom(ball);
-        return Err(Error::ball(&mut m.heap, ball));
+    let mut passed = None;
+    for index in 0..m.state.get::<Limits>().0.len() {
+        let bound = m.state.get::<Limits>().0[index].bound;
+        match bound {
+            Bound::Time(deadline) if Instant::now() < deadline => m.poll_by(deadline),
+            Bound::Inferences(last) if m.inferences() <= last => m.poll_within(last - m.inferences()),
+            Bound::Time(_) => passed = passed.or(Some((index, "time_limit_exceeded"))),
+            Bound::Inferences(_) => passed = passed.or(Some((index, "inference_limit_exceeded"))),
+            Bound::Passed => {}
+        }
     }
-    m.poll_within(nearest);
-    Ok(())
+    let Some((index, ball)) = passed else { return Ok(()) };
+    m.state.get::<Limits>().0[index].bound = Bound::Passed;
+    let ball = m.heap.atom(ball);
+    Err(Error::ball(&mut m.heap, ball))
 }

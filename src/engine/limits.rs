@@ -73,6 +73,7 @@ impl Limits {
         }));
         let usual = (m.heap.limit, m.settings.data_limit, m.heap.exhaustion_stops);
         self.inferences.inspect(|&count| m.poll_within(count));
+        own.deadline.inspect(|&deadline| m.poll_by(deadline));
         if let Some(bytes) = self.memory {
             (m.heap.limit, m.settings.data_limit) = (bytes.min(usual.0), bytes.min(usual.1));
             m.heap.exhaustion_stops = true;
@@ -173,6 +174,7 @@ fn enforce(m: &mut Machine) -> term::Result<()> {
     };
     let inferences_left = last_inference.map_or(u64::MAX, |last| last.saturating_sub(m.inferences()));
     m.poll_within(inferences_left);
+    deadline.inspect(|&deadline| m.poll_by(deadline));
     let is_over = |m: &mut Machine| {
         memory.is_some_and(|bytes| m.stacks_bytes() + m.data_bytes() + m.streams().held() > bytes)
     };

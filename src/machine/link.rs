@@ -40,7 +40,16 @@ pub(crate) struct Links {
     resolved: Set<Functor>,
     /// The predicates that have rules with code of their own.
     with_rule_code: Set<PredId>,
-    intercepts: bool,
+    intercepted: Intercepted,
+}
+
+/// Which of the user's predicates have no code, so that a call to one runs `'$observed'(Goal)`.
+#[derive(Default, PartialEq)]
+pub enum Intercepted {
+    #[default]
+    Nothing,
+    Only(Vec<Functor>),
+    All,
 }
 
 impl Links {
@@ -179,7 +188,7 @@ impl Machine {
             }
             return Err(Error::existence("procedure", Part::Procedure(module, functor)));
         };
-        if self.links.intercepts && self.db.is_users(target) {
+        if self.is_intercepted(target) {
             let goal = if functor.arity() == 0 { functor.name().into() } else { call };
             let goal = self.qualify(module, goal);
             let observed = self.heap.term("$observed", &[goal]);
@@ -189,14 +198,22 @@ impl Machine {
         Ok(Address(self.links.table[id.0 as usize].entry))
     }
 
-    /// While this is on, the user's predicates have no code, and a call to one runs `'$observed'(Goal)`.
-    pub fn intercept(&mut self, is_on: bool) {
-        if !std::mem::replace(&mut self.links.intercepts, is_on) && is_on {
+    pub fn intercept(&mut self, which: Intercepted) {
+        if self.links.intercepted != which {
+            self.links.intercepted = which;
             let targets = self.links.linked.iter().map(|linked| linked.target);
-            let users: Set<PredId> = targets.filter(|&target| self.db.is_users(target)).collect();
-            if !users.is_empty() {
-                self.unlink_where(|linked| users.contains(&linked.target));
+            let stale: Set<PredId> = targets.filter(|&target| self.is_intercepted(target)).collect();
+            if !stale.is_empty() {
+                self.unlink_where(|linked| stale.contains(&linked.target));
             }
+        }
+    }
+
+    fn is_intercepted(&self, id: PredId) -> bool {
+        match &self.links.intercepted {
+            Intercepted::Nothing => false,
+            Intercepted::Only(functors) => functors.contains(&self.db[id].functor) && self.db.is_users(id),
+            Intercepted::All => self.db.is_users(id),
         }
     }
 

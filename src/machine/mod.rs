@@ -6,6 +6,7 @@
 //! The stack holds distances, so only `frame` and `choice` change when it moves. And the compiler
 //! lets an op read only the registers and slots that were set on every path to it.
 
+mod alarm;
 mod arguments;
 mod backtrace;
 mod builtin;
@@ -37,6 +38,7 @@ pub(crate) use builtin::builtins;
 pub use builtin::{Builtin, Declaration, Run, Solutions};
 pub use continuation::Continuation;
 pub use define::Adding;
+pub use link::Intercepted;
 pub use native::NativeEntry;
 pub use past::Era;
 pub use poll::{Signal, UNPOLLED};

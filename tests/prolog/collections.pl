@@ -19,6 +19,7 @@ test(setof, all(X == [[a, b]])) :- setof(K, V^member(K-V, [b-1, a-2, b-3]), X).
 test(findall, all(X == [[1, tail]])) :- findall(E, member(E, [1]), X, [tail]).
 test(findnsols, all(X == [[1, 2], [3, 4], [5]])) :- findnsols(2, E, between(1, 5, E), X).
 test(findnsols(2), all(X == [[a, b]])) :- findnsols(2, E, member(E, [a, b]), X).
+test(findnsols_binds_only_the_list, L-X =@= [1, 2, 3, 4, 5]-_) :- once(findnsols(5, X, between(1, 9, X), L)).
 test(findnsols(3), all(X == [[]])) :- findnsols(2, _, fail, X).
 test(vertices_edges_to_ugraph, all(X == [[a-[b, c], b-[c], c-[], z-[]]])) :-
     vertices_edges_to_ugraph([z], [a-b, b-c, a-c], X).

@@ -57,6 +57,8 @@ age(cy, 30).
 test(count, N == 3) :- aggregate_all(count, age(_, _), N).
 test(sum, N == 85) :- aggregate_all(sum(A), age(_, A), N).
 test(first_max, M == max(30, ann)) :- aggregate_all(max(A, P), age(P, A), M).
+test(max_evaluates, M == 3) :- aggregate_all(max(X), member(X, [2, 1+2]), M).
+test(max_of_atoms, error(type_error(evaluable, a/0))) :- aggregate_all(max(X), member(X, [1, a]), _).
 test(no_max, fail) :- aggregate_all(max(X), member(X, []), _).
 test(several, R == r(3, [25, 30])) :- aggregate_all(r(count, set(A)), age(_, A), R).
 test(groups, all(A-N == [25-1, 30-2])) :- aggregate(count, P^age(P, A), N).

@@ -1,5 +1,7 @@
 % Terms, arithmetic, coroutines and control. Each expected value is also SWI-Prolog's.
 
+random_among(List, Member) :- random_member(Member, List).
+
 :- begin_tests(terms).
 
 test(functor, all(X =@= [f(_, _)])) :- functor(X, f, 2).
@@ -58,6 +60,14 @@ test(arithmetic(24), error(instantiation_error)) :- _ is _+1.
 test(dif, all(X == [1-2])) :- dif(A, B), member(A-B, [1-1, 1-2]), X = A-B.
 test(dif(2), all(X == [3])) :- dif(f(A, B), f(1, 2)), A = 1, member(B, [2, 3]), X = B.
 test(freeze, all(X == [woken])) :- freeze(V, X = woken), V = 1.
+test(frozen_goal_keeps_its_variables, X == Y) :- freeze(V, Y = 1), frozen(V, freeze(_, _:(X = 1))).
+test(sorting_cyclic_terms_loses_none, forall(between(1, 20, Seed))) :-
+    set_random(seed(Seed)),
+    findall(f(_, _), between(1, 60, _), Knots),
+    term_variables(Knots, Ends),
+    maplist(random_among([a, b|Knots]), Ends),
+    msort(Knots, Sorted),
+    forall(member(Knot, Knots), include(same_term(Knot), Sorted, [_])).
 test(freeze(2), all(X == [freeze])) :- freeze(V, true), frozen(V, G), functor(G, X, _).
 test(when, all(X == [3])) :- when(ground(A+B), X is A+B), A = 1, B = 2.
 test(when(2), all(X == [woken])) :- when((nonvar(A) ; nonvar(_)), X = woken), A = 1.

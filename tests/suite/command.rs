@@ -42,6 +42,7 @@ fn exit_codes() {
     }
     run("", &["-t", "fail"], "").code(1);
     run("broken(.", &["-g", "true"], "").code(0);
+    run("broken(.", &["--on-error=status", "-g", "true"], "").code(1);
     run("", &["missing.pl"], "").code(1).stderr_eq("error: the file 'missing.pl' does not exist\n\n");
     run("", &["--stack-limit", "much"], "").code(2);
     run(":- initialization(main, main).\nmain :- print(ran).", &[], "print(read).").code(0).stdout_eq("ran");
@@ -59,6 +60,22 @@ fn arguments_reach_the_program_as_text() {
     let program =
         ":- use_module(library(main)).\n:- initialization(main, main).\nmain(Words) :- print(Words).";
     run(program, &["--", "-g", "X), halt(3"], "").stdout_eq("['-g','X), halt(3']");
+    run(program, &["7", "moves.pl"], "").stdout_eq("['7','moves.pl']");
+}
+
+#[test]
+fn the_options_of_swipl_name_files_too() {
+    let folder = folder_with("go :- print(ran).");
+    for option in ["-s", "-l", "-f"] {
+        let arguments = ["-O", "-f", "none", option, "main.pl", "-g", "go"];
+        Command::new(LUDOLOG).current_dir(folder.path()).args(arguments).assert().success().stdout_eq("ran");
+    }
+}
+
+#[test]
+fn the_prompt_moves_between_folders() {
+    run("", &["-g", "make_directory(inner), ls, cd(inner), pwd"], "")
+        .stdout_eq("inner\nmain.pl\n[..]/inner/\n");
 }
 
 #[test]

@@ -57,6 +57,21 @@ fn the_time_limit_stops_loops_and_sleep() {
     assert_stops(limits, Limit::Time, &["sleep(1000)"]);
 }
 
+/// Thousands of rounds would pass between two ordinary polls.
+#[test]
+fn time_limits_stop_a_loop_of_long_builtins() {
+    let rounds = "nb_getval(long, List), between(1, inf, N), nb_setval(rounds, N), \\+ ground(List)";
+    each_tier(|prolog| {
+        assert_eq!(answers(prolog, "numlist(1, 1000000, _List), nb_setval(long, _List), X = ok"), ["ok"]);
+        for (own, outer) in [(0.02, 1000.0), (1000.0, 0.02)] {
+            let goal = format!("nb_setval(rounds, 0), call_with_time_limit({own}, ({rounds}))");
+            let limits = Limits::new().time(Duration::from_secs_f64(outer));
+            assert!(prolog.query(&goal).unwrap().limits(limits).holds().is_err());
+            assert_eq!(answers(prolog, "nb_getval(rounds, N), X is N // 1000"), ["0"]);
+        }
+    });
+}
+
 #[test]
 fn the_inference_limit_stops_loops() {
     assert_stops(Limits::new().inferences(200_000), Limit::Inferences, &LOOPS);

@@ -68,6 +68,8 @@ fn endless_growth_is_an_error() {
 #[test]
 fn huge_requests_are_errors() {
     assert_prints("refused(_ is 2**(10**12))", "resource_error-still_works");
+    assert_prints("refused(_ is 7**(10**8))", "resource_error-still_works");
+    assert_prints("refused(_ is gcd(3**(10**7), 5**(10**7)))", "resource_error-still_works");
     assert_prints("refused(length(_, 10000000000))", "resource_error-still_works");
     assert_prints("refused(functor(_, f, 10000000000))", "representation_error-still_works");
     let doubled = "bulk(A), length(L, 60), foldl([_, T, T+T]>>true, L, A, Huge)";

@@ -124,6 +124,14 @@ fn a_program_reads_moves() {
 }
 
 #[test]
+fn a_program_reads_one_key() {
+    let folder = folder_with("");
+    let mut user = Terminal::start(&folder, &[]);
+    user.types("write(key), writeln(:), get_single_char(Code).").sees("key:");
+    user.presses("x").sees("Code = 120.");
+}
+
+#[test]
 fn a_game_is_played() {
     let folder = folder_with("");
     let mut user = Terminal::start(&folder, &["--play", "nim12"]);

@@ -24,8 +24,11 @@ static HAS_REPORTED_ERROR: AtomicBool = AtomicBool::new(false);
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
-    /// Prolog files to load
+    /// Prolog files to load, then arguments for the program
     files: Vec<PathBuf>,
+    /// Load FILE before the others
+    #[arg(short = 's', short_aliases = ['l', 'f'], value_name = "FILE")]
+    scripts: Vec<PathBuf>,
     /// Run GOAL after loading; may be given several times
     #[arg(short = 'g', value_name = "GOAL", allow_hyphen_values = true)]
     goals: Vec<String>,
@@ -35,6 +38,12 @@ struct Arguments {
     /// Print no banner
     #[arg(short, long)]
     quiet: bool,
+    /// With `status`, end with status 1 if any error was reported
+    #[arg(long, value_name = "ACTION", value_parser = ["print", "status"], default_value = "print")]
+    on_error: String,
+    /// Does nothing, since arithmetic is always compiled
+    #[arg(short = 'O', hide = true)]
+    _optimise: bool,
     /// Report what is wrong in the files without running them
     #[arg(long, requires = "files", conflicts_with_all = ["goals", "toplevel", "play"])]
     check: bool,
@@ -62,6 +71,22 @@ struct Arguments {
     /// What the program finds in the flag `argv`
     #[arg(last = true, value_name = "ARGUMENTS")]
     argv: Vec<String>,
+}
+
+impl Arguments {
+    /// Leaves in `files` all that is to be loaded, and in `argv` all that is for the program.
+    fn sorted_out(mut self) -> Arguments {
+        let first = self.files.first().and_then(|file| file.extension());
+        let is_program = |file: &&PathBuf| {
+            self.check || file.extension().is_some_and(|it| it == "pl" || Some(it) == first)
+        };
+        let programs = 1 + self.files.iter().skip(1).take_while(is_program).count();
+        let words = self.files.split_off(programs.min(self.files.len()));
+        self.argv.splice(..0, words.iter().map(|word| word.display().to_string()));
+        // `-f none` asks SWI-Prolog to load no personal file.
+        self.files.splice(..0, self.scripts.drain(..).filter(|file| file != "none"));
+        self
+    }
 }
 
 fn size(text: &str) -> Result<usize, &'static str> {
@@ -143,8 +168,7 @@ fn prove(toplevel: &mut Toplevel, goal: &str) -> Result<(), Exit> {
 
 fn run(toplevel: &mut Toplevel, arguments: &Arguments, screen: Option<Screen>) -> Result<(), Exit> {
     if arguments.check {
-        toplevel.check(&arguments.files).map_err(complain)?;
-        return Err(Exit(HAS_REPORTED_ERROR.load(Ordering::Relaxed).into()));
+        return toplevel.check(&arguments.files).map_err(complain);
     }
     if let Some(screen) = screen.clone() {
         screen.interrupt_with(toplevel.engine().interrupter());
@@ -182,9 +206,11 @@ fn run(toplevel: &mut Toplevel, arguments: &Arguments, screen: Option<Screen>) -
 }
 
 fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    let arguments = Arguments::parse().sorted_out();
     let screen = (io::stdin().is_terminal() && io::stdout().is_terminal()).then(Screen::default);
     let mut toplevel = Toplevel::new(engine(&arguments, screen.as_ref()));
     let Exit(status) = run(&mut toplevel, &arguments, screen).err().unwrap_or(Exit(0));
+    let errors_count = arguments.check || arguments.on_error == "status";
+    let status = status.max((errors_count && HAS_REPORTED_ERROR.load(Ordering::Relaxed)).into());
     toplevel.finish().map_or_else(|error| complain(error).0, |()| status).into()
 }

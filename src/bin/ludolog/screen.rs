@@ -72,6 +72,8 @@ impl Screen {
             Key::Char(typed) => Some(typed),
             Key::Enter => Some('\n'),
             Key::Tab => Some('\t'),
+            Key::Escape => Some('\x1b'),
+            Key::Backspace => Some('\x7f'),
             Key::CtrlC => Some('\x03'),
             _ => Some('?'),
         }

@@ -18,7 +18,7 @@ use crate::builtins::{describe, term_text};
 use crate::compile::PredId;
 use crate::load::Problem;
 use crate::machine::Machine;
-use crate::syntax::{Span, WriteOptions};
+use crate::syntax::{Span, Token, WriteOptions};
 use crate::term::{Cell, Functor, Part, atom};
 
 /// Explains a problem of a load. `at` is the clause, or the token where reading stopped.
@@ -101,11 +101,13 @@ fn refused_clause(m: &mut Machine, ball: Cell, at: Option<Location>) -> Diagnost
     };
     let refused =
         Diagnostic::error(format!("no permission to redefine the builtin {}", indicator(m, functor)));
+    let is_rule =
+        at.as_ref().is_some_and(|at| at.tokens().any(|(token, _)| matches!(token, Token::Name(":-"))));
     match m.heap.atoms.text(functor.name()) {
         "," => Diagnostic::error("goals joined by commas are not a clause").at(at).help(
             "type a query at the `?-` prompt; in a file, a fact ends with `.` and a rule has `:-` after its head",
         ),
-        "is" | "=" | "write" | "halt" | "findall" | "setof" => refused
+        "is" | "=" | "write" | "halt" | "findall" | "setof" if !is_rule => refused
             .at(at)
             .label("this reads as a clause")
             .help("type a query at the `?-` prompt, or start it with `:-` to run it while the file loads"),

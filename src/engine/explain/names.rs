@@ -30,10 +30,24 @@ pub fn unknown(m: &mut Machine, functor: Functor) -> Diagnostic {
     error.help(cure(m, functor))
 }
 
+/// The cure for what people type at any prompt, or at another Prolog's.
+fn habit(name: &str, arity: usize) -> Option<&'static str> {
+    Some(match (name, arity) {
+        (":-" | "-->", 2) => "this is a rule, not a goal: put it in a file, or type it after `[user].`",
+        (":-", 1) => "`:-` starts a directive in a file: at the prompt, type the goal alone",
+        ("exit" | "quit", 0) => "to leave, type `halt.`",
+        ("gtrace" | "guitracer", 0) => "the tracer runs in the terminal: type `trace.`",
+        _ => return None,
+    })
+}
+
 fn cure(m: &mut Machine, wanted: Functor) -> String {
     let (name, shown) = (m.heap.atoms.text(wanted.name()).to_owned(), indicator(m, wanted));
     if let Some((_, cure)) = foreign_operator(&name) {
         return cure;
+    }
+    if let Some(cure) = habit(&name, wanted.arity()) {
+        return cure.to_owned();
     }
     if let Some((_, hidden)) =
         m.db.predicates().find(|(id, found)| found.functor == wanted && m.db.is_users(*id))

@@ -40,7 +40,11 @@ pub fn explain(kind: &Kind, at: Location) -> Diagnostic {
             plain.help("put a space or a new line after a full stop")
         }
         Kind::OperatorExpected { previous } if previous.end <= line_start => unfinished_line(&at, previous),
-        Kind::OperatorExpected { previous } => plain.also(at.with_span(previous.range()), "after this"),
+        Kind::OperatorExpected { previous } => {
+            let before = at.with_span(previous.range());
+            let cure = borrowed_syntax(&before, &at);
+            cure.into_iter().fold(plain.also(before, "after this"), Diagnostic::help)
+        }
         Kind::PriorityClash if at.text() == ":-" => second_neck(&at, line_start).unwrap_or(plain),
         Kind::SpaceBeforeArguments { name } => error(kind)
             .at(at.with_span(name.end..span.start))
@@ -67,6 +71,22 @@ pub fn explain(kind: &Kind, at: Location) -> Diagnostic {
         }
         _ => plain,
     }
+}
+
+/// The cure for two tokens that follow each other in prose or in another language.
+fn borrowed_syntax(first: &Location, second: &Location) -> Option<&'static str> {
+    let touch = first.span().end == second.span().start;
+    Some(match (first.text(), second.text()) {
+        ("//" | "#", _) => "a comment starts with `%`",
+        ("if", _) | (_, "then" | "else") => "a conditional is written `( Condition -> Then ; Else )`",
+        (".", digits) if touch && digits.starts_with(|c: char| c.is_ascii_digit()) => {
+            "a number needs a digit before its point, as in `0.5`"
+        }
+        (quoted, _) if touch && quoted.ends_with('\'') => {
+            "an apostrophe inside quotes is typed twice: `'it''s'`"
+        }
+        _ => return None,
+    })
 }
 
 fn error(cause: impl std::fmt::Display) -> Diagnostic {

@@ -173,9 +173,7 @@ impl Printer {
             _ => term,
         };
         let mut text = term_text(m, top, &self.options);
-        if term.as_atom().is_some_and(|atom| m.syntax().ops.is_declared(atom))
-            && !text.starts_with(char::is_alphabetic)
-        {
+        if term.as_atom().is_some_and(|atom| m.syntax().ops.is_declared(atom)) {
             text = format!("({text})");
         }
         if is_huge && text.len() > ABBREVIATED_BYTES {

@@ -16,7 +16,7 @@ use crate::builtins::{Flags, Keyboard, Tracing, take_clause};
 use crate::load::{self, Problem};
 use crate::machine::{Machine, Query};
 use crate::streams::StreamId;
-use crate::term::{self, Cell, Fault, atom};
+use crate::term::{self, Cell, Fault, Heap, atom};
 
 /// An engine that answers as the `?-` prompt does. Answers go to the engine's output, and messages to the
 /// listener of [`Builder::on_diagnostic`](super::Builder::on_diagnostic).
@@ -116,7 +116,7 @@ impl Toplevel {
         let variables = m.heap.list(&variables);
         let variables = m.root(variables);
         let mut goal = m.heap.matches(parsed.term, atom!("?-")).map_or(parsed.term, |[goal]| goal);
-        if *m.state.get::<Tracing>() != Tracing::Off {
+        if *m.state.get::<Tracing>() != Tracing::Off || starts_tracer(&mut m.heap, goal) {
             goal = m.heap.term("$debug_query", &[goal]);
         }
         m.error_trace.clear();
@@ -203,6 +203,13 @@ impl Attempt<'_> {
         // An interrupted read raises an error of its own, before any poll.
         outcome.map_err(|error| super::limits::take_interruption(self.m).unwrap_or(error))
     }
+}
+
+/// Whether one of the query's goals is `trace`. Compiled, those after it would hide their builtins.
+fn starts_tracer(heap: &mut Heap, query: Cell) -> bool {
+    let trace = heap.atom("trace");
+    let rests = std::iter::successors(Some(query), |&rest| Some(heap.matches::<2>(rest, atom!(","))?[1]));
+    rests.filter_map(|rest| heap.matches(rest, atom!(","))).any(|[first, _]| first == trace)
 }
 
 fn report(m: &mut Machine, error: &term::Error, query: &str) {

@@ -19,8 +19,10 @@ functions! {
     }
 }
 
-/// The most bits in an integer. Larger ones would take minutes to multiply, with no way to interrupt.
-const MAX_BITS: usize = 1 << 28;
+/// The most bits in an integer. Nothing interrupts one operation, so this is what bounds its time.
+const MAX_BITS: usize = 1 << 26;
+/// The same for a greatest common divisor, whose time is quadratic.
+const MAX_GCD_BITS: usize = 1 << 22;
 
 fn zero_divisor() -> Error {
     Error::evaluation("zero_divisor")
@@ -28,9 +30,20 @@ fn zero_divisor() -> Error {
 
 fn ensure_bits(heap: &Heap, bits: usize) -> Result<()> {
     if bits > MAX_BITS {
-        return Err(Error::resource("stack").with_message("the integer would have more than 2^28 bits"));
+        return Err(Error::resource("stack").with_message("the integer would have more than 2^26 bits"));
     }
     heap.ensure_room(bits / 64)
+}
+
+fn ensure_reducible(bits: usize) -> Result<()> {
+    if bits > MAX_GCD_BITS {
+        return Err(Error::resource("stack").with_message("a gcd or a fraction takes at most 2^22 bits"));
+    }
+    Ok(())
+}
+
+fn fraction_bits(value: &RBig) -> usize {
+    value.numerator().bit_len().max(value.denominator().bit_len())
 }
 
 impl Binary {
@@ -121,6 +134,7 @@ impl Binary {
             _ => Ok(number.to_rational().expect("only floats lack an exact value")),
         };
         let (x, y) = (exact(x)?, exact(y)?);
+        ensure_reducible(fraction_bits(&x).min(fraction_bits(&y)))?;
         Ok(Number::from(match self {
             Binary::Add => x + y,
             Binary::Subtract => x - y,
@@ -148,6 +162,9 @@ impl Binary {
                 return Err(Error::wrong_type("not_less_than_zero", Number::from(y)));
             }
             Binary::GetBit => shift(heap, x, -y)? & IBig::ONE,
+            Binary::Gcd | Binary::Lcm if let Err(error) = ensure_reducible(x.bit_len().min(y.bit_len())) => {
+                return Err(error);
+            }
             Binary::Gcd if x.is_zero() && y.is_zero() => x,
             // One division first brings a much larger operand down faster than the library's steps do.
             Binary::Gcd if !y.is_zero() && x.bit_len() > y.bit_len() => (x % &y).gcd(y).into(),
@@ -156,6 +173,7 @@ impl Binary {
             Binary::Lcm => ((&x * &y).unsigned_abs() / x.gcd(y)).into(),
             _ if y.is_zero() => return Err(zero_divisor()),
             Binary::Divide if !(&x % &y).is_zero() => {
+                ensure_reducible(x.bit_len().min(y.bit_len()))?;
                 return Ok(float(&RBig::from_parts_signed(x, y).into())?.into());
             }
             Binary::Remainder => x % y,
@@ -191,7 +209,7 @@ fn exact_power(heap: &Heap, base: Number, exponent: IBig) -> Result<Number> {
                 ensure_bits(heap, bits.saturating_sub(1).max(1).saturating_mul(times.unsigned_abs()))
             };
             if let Number::Rational(base) = base {
-                ensure_fits(base.numerator().bit_len().max(base.denominator().bit_len()))?;
+                ensure_fits(fraction_bits(&base))?;
                 return Ok(base.pow(times).into());
             }
             let base = integer(base)?;
