@@ -214,8 +214,9 @@ complaint(raised(Ball), Expected, _, Format, Arguments) :-
     ->  \+ subsumes_term(Wanted, Ball),
         Format = "raised ~q, not ~q",
         Arguments = [Ball, Wanted]
-    ;   Format = "raised ~q",
-        Arguments = [Ball]
+    ;   Format = "raised an error: ~w",
+        message_to_string(Ball, Text),
+        Arguments = [Text]
     ).
 complaint(failed, Expected, _, "failed", []) :-
     Expected \== fail.

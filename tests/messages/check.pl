@@ -8,3 +8,6 @@ gagne(Pos) :- Next is Pos-Taken, between(1, 3, Taken), \+ gagne(Next), asserta(g
 
 greeting --> [hello], nmae.
 name --> [world].
+
+note(Items) :- maplist([Item]>>assertz(noted(Item)), Items), noted(_).
+twice(Items) :- maplist([Item]>>doubled(Item), Items, _), phrase(([a], sentense), Items), phrase(sentense, Items).

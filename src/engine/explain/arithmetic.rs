@@ -1,6 +1,6 @@
 //! Names the unbound variable of an arithmetic goal. Compiled code has no names, so the clause is read again.
 
-use super::goals::{body_of, calls};
+use super::goals::{Call, body_of, calls};
 use crate::builtins::Io;
 use crate::engine::{Diagnostic, Location};
 use crate::machine::{Machine, Operation};
@@ -34,9 +34,9 @@ fn value(heap: &Heap, slot: Slot) -> Cell {
     heap.deref(heap.get(slot))
 }
 
-/// The goals of a clause that evaluate, each with the slots of its expressions.
-fn evaluations(m: &Machine, clause: Cell) -> Vec<(Functor, Vec<Slot>)> {
-    let goals = calls(m, atom!("user"), body_of(m, clause)).into_iter();
+/// The goals of a clause that evaluate and are wanted, each with the slots of its expressions.
+fn evaluations(m: &Machine, clause: Cell, is_wanted: fn(&Call) -> bool) -> Vec<(Functor, Vec<Slot>)> {
+    let goals = calls(m, atom!("user"), body_of(m, clause)).into_iter().filter(is_wanted);
     let evaluation = |goal: Cell| {
         let goal = m.heap.as_compound(goal).filter(|goal| goal.arity() == 2)?;
         match m.heap.atoms.text(goal.name()) {
@@ -53,7 +53,8 @@ fn evaluations(m: &Machine, clause: Cell) -> Vec<(Functor, Vec<Slot>)> {
 /// A variable that arithmetic reads before anything can have bound it.
 pub fn surely_unbound(m: &Machine, clause: &Location, parsed: &Parsed) -> Option<Diagnostic> {
     let heap = &m.heap;
-    let expressions = evaluations(m, parsed.term).into_iter().flat_map(|(_, expressions)| expressions);
+    let expressions =
+        evaluations(m, parsed.term, |_| true).into_iter().flat_map(|(_, expressions)| expressions);
     let evaluated: Set<Slot> =
         expressions.flat_map(|slot| [vec![slot], slots(heap, value(heap, slot))].concat()).collect();
     let mut seen = Set::new();
@@ -76,7 +77,7 @@ pub fn operand(
     let heap = &m.heap;
     // The operands of each operation like the culprit, in the order in which they run.
     let mut alike = Vec::new();
-    for (functor, expressions) in evaluations(m, parsed.term) {
+    for (functor, expressions) in evaluations(m, parsed.term, |call| call.is_inlined) {
         let mut todo: Vec<(Functor, Vec<Slot>, usize)> = vec![(functor, expressions, 0)];
         while let Some((functor, operands, next)) = todo.pop() {
             if let Some(&slot) = operands.get(next) {

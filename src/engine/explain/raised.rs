@@ -83,8 +83,11 @@ fn in_arithmetic(
     is_innermost: bool,
 ) -> Option<Diagnostic> {
     let (operation, parsed) = (m.error_operation.take(), reread(m, clause)?);
-    let is_query = m.heap.matches::<2>(parsed.term, atom!(":-")).is_none();
-    if is_query {
+    let is_rule = m
+        .heap
+        .as_compound(parsed.term)
+        .is_some_and(|top| top.arity() == 2 && matches!(m.heap.atoms.text(top.name()), ":-" | "-->" | "=>"));
+    if !is_rule {
         return surely_unbound(m, clause, &parsed).filter(|_| operation.is_some());
     }
     operand(m, clause, &parsed, culprit?, operation.filter(|_| is_innermost)?)
