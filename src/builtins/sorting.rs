@@ -131,21 +131,38 @@ const RANKED_DEPTH: usize = 4;
 fn sort_by_term<T: Copy>(heap: &Heap, items: &mut [T], term: impl Fn(T) -> Cell) {
     let terms = items.iter().map(|&item| term(item));
     let Some(ranks) = (items.len() >= RANKED_LENGTH).then(|| ranks(heap, terms.collect())).flatten() else {
-        return merge_sort(items, &mut Vec::new(), &|a, b| heap.compare(term(a), term(b)).is_gt());
+        return sort_by_comparing(heap, items, &mut Vec::new(), term);
     };
     let mut ranked: Vec<(u64, T)> = ranks.into_iter().zip(items.iter().copied()).collect();
     ranked.sort_by_key(|&(rank, _)| rank);
     let mut spare = Vec::new();
     for ties in ranked.chunk_by_mut(|a, b| a.0 == b.0).filter(|ties| ties.len() > 1) {
-        merge_sort(ties, &mut spare, &|a, b| heap.compare(term(a.1), term(b.1)).is_gt());
+        sort_by_comparing(heap, ties, &mut spare, |(_, item)| term(item));
     }
     items.iter_mut().zip(ranked).for_each(|(item, (_, sorted))| *item = sorted);
+}
+
+/// From this length on, the standard library's sort gains more than it costs to check the terms.
+const LONG: usize = 1 << 14;
+/// How many subterms of each term that check visits.
+const CHECKED_SIZE: usize = 128;
+
+/// The standard library's sort may panic where the order is not transitive, as among cyclic terms.
+fn sort_by_comparing<T: Copy>(heap: &Heap, items: &mut [T], spare: &mut Vec<T>, term: impl Fn(T) -> Cell) {
+    let is_small_tree = |&item: &T| {
+        let mut steps = 0..CHECKED_SIZE;
+        heap.find_in_tree(term(item), |_| steps.next().is_none().then_some(())).is_none()
+    };
+    if items.len() >= LONG && items.iter().all(is_small_tree) {
+        items.sort_by(|&a, &b| heap.compare(term(a), term(b)));
+    } else {
+        merge_sort(items, spare, &|a, b| heap.compare(term(a), term(b)).is_gt());
+    }
 }
 
 /// Shorter runs are sorted by insertion.
 const MERGED_LENGTH: usize = 10;
 
-/// The standard library's sorts may panic where the order is not transitive, as among cyclic terms.
 fn merge_sort<T: Copy>(items: &mut [T], spare: &mut Vec<T>, is_after: &impl Fn(T, T) -> bool) {
     if items.len() < MERGED_LENGTH {
         for next in 1..items.len() {
@@ -159,6 +176,8 @@ fn merge_sort<T: Copy>(items: &mut [T], spare: &mut Vec<T>, is_after: &impl Fn(T
         return;
     }
     let middle = items.len() / 2;
+    spare.clear();
+    spare.reserve(middle);
     merge_sort(&mut items[..middle], spare, is_after);
     merge_sort(&mut items[middle..], spare, is_after);
     if !is_after(items[middle - 1], items[middle]) {
@@ -166,15 +185,14 @@ fn merge_sort<T: Copy>(items: &mut [T], spare: &mut Vec<T>, is_after: &impl Fn(T
     }
     spare.clear();
     spare.extend_from_slice(&items[..middle]);
-    let (mut place, mut right) = (0, middle);
-    for &left in spare.iter() {
-        while right < items.len() && is_after(left, items[right]) {
-            items[place] = items[right];
-            (place, right) = (place + 1, right + 1);
-        }
-        items[place] = left;
-        place += 1;
+    let (mut left, mut right) = (0, middle);
+    while left < middle && right < items.len() {
+        let takes_right = is_after(spare[left], items[right]);
+        items[left + right - middle] =
+            std::hint::select_unpredictable(takes_right, items[right], spare[left]);
+        (left, right) = (left + usize::from(!takes_right), right + usize::from(takes_right));
     }
+    items[left + right - middle..right].copy_from_slice(&spare[left..]);
 }
 
 /// A number for each term, such that a lower one means an earlier term, if the terms are alike enough.

@@ -68,6 +68,11 @@ test(sorting_cyclic_terms_loses_none, forall(between(1, 20, Seed))) :-
     maplist(random_among([a, b|Knots]), Ends),
     msort(Knots, Sorted),
     forall(member(Knot, Knots), include(same_term(Knot), Sorted, [_])).
+test(sorts_of_any_length_are_stable, forall(member(Length, [9, 23, 500, 40000]))) :-
+    findall(k(0, Key)-Place, ( between(1, Length, Place), Key is Place*7919 mod 13 ), Pairs),
+    keysort(Pairs, Sorted),
+    length(Sorted, Length),
+    forall(nextto(Earlier, Later, Sorted), Earlier @< Later).
 test(freeze(2), all(X == [freeze])) :- freeze(V, true), frozen(V, G), functor(G, X, _).
 test(when, all(X == [3])) :- when(ground(A+B), X is A+B), A = 1, B = 2.
 test(when(2), all(X == [woken])) :- when((nonvar(A) ; nonvar(_)), X = woken), A = 1.
