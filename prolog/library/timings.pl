@@ -153,7 +153,7 @@ print_table([First|Others], Limit) :-
     ->  true
     ;   Expected = timeout
     ),
-    format("~N~t~w~32|~t~w~48|~t~w~60|~t~w~92|~n", [time, inferences, 'speed-up', answer]),
+    format("~N~t~w~32|~t~w~48|~t~w~60|~t~w~88|~n", [time, inferences, 'speed-up', answer]),
     foldl(print_row(scale(First, Longest, Limit), Expected), Rows, none, _),
     print_verdict(Rows, Expected).
 
@@ -170,7 +170,7 @@ print_row(Scale, Expected, row(Goal, Tier, Seconds, Inferences, Outcome), Previo
     speed_up_text(First, Outcome, Seconds, SpeedUp),
     Length is max(1, round(20*Seconds/max(Longest, 1.0e-9))),
     answer_text(Outcome, Expected, Answer),
-    format("  ~w~t~w~32|~t~D~48|~t~w~60|  ~*c~t~w~92|~n", [Label, Time, Inferences, SpeedUp, Length, 0'█, Answer]).
+    format("  ~w~t~w~32|~t~D~48|~t~w~60|  ~*c~t~w~88|~n", [Label, Time, Inferences, SpeedUp, Length, 0'█, Answer]).
 
 time_text(Outcome, Seconds, Limit, Text) :-
     (   Outcome == timeout

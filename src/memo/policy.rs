@@ -16,7 +16,7 @@ const MAX_CREDIT: i64 = 1 << 22;
 /// How much of the stack a sample sees, and how many predicates it may put on trial.
 const SAMPLED_ENTRIES: usize = 64;
 const MAX_CANDIDATES: usize = 4;
-/// The inferences between two samples are a quarter of those so far, up to this.
+/// The inferences between two samples are a quarter of those since the program changed, up to this.
 const MAX_SAMPLE_GAP: u64 = 1 << 18;
 const SHORTEST_TRIAL: u64 = 2048;
 /// How many times longer a trial may become while it looks promising.
@@ -30,18 +30,22 @@ const MAX_WAIT: u64 = 1 << 26;
 const DESCENT: u32 = 256;
 const DESCENT_STRIDE: u32 = 64;
 
-/// What the memo's own work is worth in inferences.
+/// What the memo's own work is worth in inferences of native code, at some thirty instructions each.
 pub struct Price(i64);
 
 impl Price {
-    const CALL: Price = Price(4);
+    const CALL: Price = Price(8);
 
     pub fn look_up(key_cells: usize) -> Price {
-        Price(6 + key_cells as i64 / 2)
+        Price(8 + key_cells as i64)
+    }
+
+    pub fn answer(cells: usize) -> Price {
+        Price(2 * cells as i64)
     }
 
     pub fn store(key_cells: usize, answer_cells: usize) -> Price {
-        Price(16 + key_cells as i64 / 2 + 2 * answer_cells as i64)
+        Price(24 + key_cells as i64 / 2 + 4 * answer_cells as i64)
     }
 
     /// The hit spared nothing after all, and inner hits have earned anew.
@@ -109,8 +113,9 @@ pub struct Schedule {
     trial: Option<Trial>,
     next_sample: u64,
     kept: Vec<PredId>,
-    /// The `program_version` that the waits were earned under.
+    /// The latest `program_version`, and when it was first seen. A changed program starts afresh.
     version: u64,
+    changed_at: u64,
 }
 
 /// The poll hook.
@@ -124,7 +129,12 @@ pub fn review(m: &mut Machine) -> Result<()> {
         judge(m, trial);
     } else if m.settings.memo {
         dismiss_debtors(m);
-        if m.inferences() >= m.state.get::<Memo>().schedule.next_sample {
+        let (now, memo) = (m.inferences(), m.state.get::<Memo>());
+        if std::mem::replace(&mut memo.schedule.version, m.program_version) != m.program_version {
+            memo.accounts.values_mut().for_each(|account| (account.wait, account.next_trial) = (0, 0));
+            (memo.schedule.changed_at, memo.schedule.next_sample) = (now, 0);
+        }
+        if now >= memo.schedule.next_sample {
             sample(m);
         }
     }
@@ -189,11 +199,8 @@ fn recursing(m: &Machine) -> Vec<PredId> {
 
 fn sample(m: &mut Machine) {
     let now = m.inferences();
-    let memo = m.state.get::<Memo>();
-    memo.schedule.next_sample = now + (now / 4).min(MAX_SAMPLE_GAP);
-    if std::mem::replace(&mut memo.schedule.version, m.program_version) != m.program_version {
-        memo.accounts.values_mut().for_each(|account| (account.wait, account.next_trial) = (0, 0));
-    }
+    let schedule = &mut m.state.get::<Memo>().schedule;
+    schedule.next_sample = now + ((now - schedule.changed_at) / 4).min(MAX_SAMPLE_GAP);
     let mut predicates = recursing(m);
     predicates.retain(|&id| can_wrap(m, id) && account(m, id).next_trial <= now);
     predicates.truncate(MAX_CANDIDATES);

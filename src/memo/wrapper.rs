@@ -141,6 +141,10 @@ fn account_of(routine: &Op) -> usize {
     routine.b.0.offset() / size_of::<Cell>()
 }
 
+fn arguments(m: &Machine, routine: &Op) -> SmallVec<[Cell; 8]> {
+    routine.items.iter().map(|item| m.read(item)).collect()
+}
+
 fn body(m: &mut Machine, routine: &Op) -> Result<Next> {
     m.body(PredId::from_cell(routine.a.0)).map(Next::Jump)
 }
@@ -163,7 +167,7 @@ fn is_looping(m: &Machine, routine: &Op) -> bool {
 fn enter(m: &mut Machine, op: &Op) -> Result<Next> {
     let (id, is_looping) = (PredId::from_cell(op.a.0), is_looping(m, op));
     m.refund_inference();
-    let (args, inferences) = (SmallVec::<[Cell; 8]>::from_slice(m.regs(op.items.len())), m.inferences());
+    let (args, inferences) = (arguments(m, op), m.inferences());
     let continuation = m.return_sites().next().expect("a running query");
     let is_cut_next =
         continuation.as_site().is_some() && matches!(Address::after(continuation, 1).op().kind, Kind::Cut);
@@ -196,6 +200,7 @@ fn enter(m: &mut Machine, op: &Op) -> Result<Next> {
         return run(m, op, |m| Call::Open(Open { key, hash, has_variables, watch: Watch::start(m), work }));
     };
     account.count_hit(entry.cost);
+    account.pay(Price::answer(entry.answer().len() + usize::from(entry.has_imports) * entry.key().len() / 2));
     m.memo_hits += 1;
     memo.spared += u64::from(entry.cost);
     m.reads.note_all(entry.reads);
@@ -269,7 +274,7 @@ fn retry(m: &mut Machine, op: &Op) -> Result<Next> {
 
 /// Runs a call that the table answered, to get the answers after that one.
 fn replay(m: &mut Machine, op: &Op, hit: Hit) -> Result<Next> {
-    let (args, mut key) = (SmallVec::<[Cell; 8]>::from_slice(m.regs(op.items.len())), Vec::new());
+    let (args, mut key) = (arguments(m, op), Vec::new());
     let is_reassigned = hit.assignments != m.lasting_assignments
         && !(m.heap.copy_tree(&args, &mut key, &mut Variables::new(), key::MAX_CELLS)
             && key == hit.entry.key());

@@ -6,6 +6,7 @@ mod embedding;
 mod fuzz;
 mod limits;
 mod loading;
+mod memo;
 mod plunit;
 mod properties;
 mod reference;

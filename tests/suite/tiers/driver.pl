@@ -25,7 +25,10 @@ answers(Shown, Goal) :-
 
 caught(error(Formal, _)) :-
     !,
-    show(Formal).
+    (   cyclic_term(Formal)
+    ->  show(type_error(cyclic))
+    ;   show(Formal)
+    ).
 caught(Ball) :-
     show(Ball).
 
