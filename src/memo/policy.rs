@@ -19,8 +19,10 @@ const MAX_CANDIDATES: usize = 4;
 /// The inferences between two samples are a quarter of those since the program changed, up to this.
 const MAX_SAMPLE_GAP: u64 = 1 << 18;
 const SHORTEST_TRIAL: u64 = 2048;
-/// How many times longer a trial may become while it looks promising.
-const MAX_EXTENSION: u64 = 32;
+/// The least credit that a predicate starts a trial with.
+const LEAST_STAKE: u64 = 8192;
+/// How many times a trial may double while it looks promising.
+const MAX_EXTENSIONS: u32 = 6;
 /// A trial is this many times shorter than the wait before it.
 const TRIAL_SHARE: u64 = 128;
 const FIRST_WAIT: u64 = 1 << 15;
@@ -54,12 +56,36 @@ impl Price {
     }
 }
 
+/// How a predicate has fared in its trial.
+#[derive(Default)]
+struct Progress {
+    earned: u64,
+    paid: u64,
+    stake: u64,
+    extensions: u32,
+    /// What it had earned for each unit paid, at the last extension.
+    rate: f64,
+}
+
+impl Progress {
+    fn is_won(&self, length: u64) -> bool {
+        self.earned > 2 * self.paid && self.earned - self.paid > length / 2
+    }
+
+    /// In a search, the hits that spare much come after those that spare little: so a trial goes on for as
+    /// long as its rate grows.
+    fn extend(&mut self) -> bool {
+        let rate = self.earned as f64 / self.paid.max(1) as f64;
+        (self.extensions, self.stake) = (self.extensions + 1, 2 * self.stake);
+        rate > 1.1 * std::mem::replace(&mut self.rate, rate).max(0.04) && self.extensions <= MAX_EXTENSIONS
+    }
+}
+
 #[derive(Default)]
 pub struct Account {
     pub hits: u64,
     credit: i64,
-    /// What hits have earned in the current trial.
-    earned: u64,
+    trial: Progress,
     unfinished: u32,
 
     wait: u64,
@@ -70,14 +96,18 @@ impl Account {
     #[inline]
     pub fn pay(&mut self, price: Price) {
         self.credit -= price.0;
+        self.trial.paid += price.0 as u64;
     }
 
     /// Counts a call, and tells whether to look it up.
     #[inline]
     pub fn admits_call(&mut self) -> bool {
+        if self.credit < 0 {
+            return false;
+        }
         self.pay(Price::CALL);
         self.unfinished = self.unfinished.wrapping_add(1);
-        self.credit >= 0 && (self.unfinished < DESCENT || self.unfinished.is_multiple_of(DESCENT_STRIDE))
+        self.unfinished < DESCENT || self.unfinished.is_multiple_of(DESCENT_STRIDE)
     }
 
     #[inline]
@@ -89,7 +119,7 @@ impl Account {
     pub fn count_hit(&mut self, gain: u32) {
         self.count_finish();
         self.hits += 1;
-        self.earned += u64::from(gain);
+        self.trial.earned += u64::from(gain);
         self.credit = MAX_CREDIT.min(self.credit + i64::from(gain));
     }
 }
@@ -98,14 +128,6 @@ struct Trial {
     predicates: Vec<PredId>,
     start: u64,
     length: u64,
-    longest: u64,
-}
-
-impl Trial {
-    /// The credit that each predicate starts with. One whose calls do little runs out of it early.
-    fn stake(length: u64) -> i64 {
-        SHORTEST_TRIAL.max(length / 8) as i64
-    }
 }
 
 #[derive(Default)]
@@ -146,13 +168,14 @@ fn account(m: &mut Machine, id: PredId) -> &mut Account {
 }
 
 fn can_wrap(m: &Machine, id: PredId) -> bool {
-    m.db.is_users(id) && m.is_wrapped(id) == Some(false)
+    m.is_wrapped(id) == Some(false) && m.db.is_users(id)
 }
 
-fn wrap(m: &mut Machine, id: PredId, credit: i64) {
+fn wrap(m: &mut Machine, id: PredId, stake: u64) {
     let entry = m.state.get::<Memo>().accounts.entry(id);
     let (place, account) = (entry.index(), entry.or_default());
-    (account.credit, account.earned, account.unfinished) = (credit, 0, 0);
+    (account.credit, account.trial, account.unfinished) =
+        (stake as i64, Progress { stake, ..Progress::default() }, 0);
     let code = wrapper::code(m, id, place);
     m.set_wrapper(id, Some(code));
 }
@@ -169,10 +192,10 @@ fn unwrap(m: &mut Machine, id: PredId) {
 
 fn wrap_everything(m: &mut Machine) {
     let bare: Vec<PredId> = m.db.predicates().map(|(id, _)| id).filter(|&id| can_wrap(m, id)).collect();
-    m.native.is_stale |= !bare.is_empty();
+
     bare.into_iter().for_each(|id| wrap(m, id, 0));
     m.state.get::<Memo>().accounts.values_mut().for_each(|account| account.credit = MAX_CREDIT);
-    m.poll_within(m.inferences() / 64);
+    m.poll_within((m.inferences() / 64).min(24));
 }
 
 /// The predicates that show twice among the newest frames or choice points, outermost first.
@@ -206,32 +229,29 @@ fn sample(m: &mut Machine) {
     predicates.truncate(MAX_CANDIDATES);
     let Some(wait) = predicates.iter().map(|&id| account(m, id).wait).max() else { return };
     let length = SHORTEST_TRIAL.max(wait / TRIAL_SHARE);
-    predicates.iter().for_each(|&id| wrap(m, id, Trial::stake(length)));
+    // A predicate whose calls do little runs out of credit early, which keeps its trial cheap.
+    predicates.iter().for_each(|&id| wrap(m, id, LEAST_STAKE.max(length / 8)));
     m.native.is_paused = true;
     m.poll_within(length);
-    m.state.get::<Memo>().schedule.trial =
-        Some(Trial { predicates, start: now, length, longest: MAX_EXTENSION * length });
+    m.state.get::<Memo>().schedule.trial = Some(Trial { predicates, start: now, length });
 }
 
 fn judge(m: &mut Machine, mut trial: Trial) {
-    let (now, length) = (m.inferences(), trial.length as i64);
-    let stake = Trial::stake(trial.length);
-    let is_over = now >= trial.start + trial.length;
-    let mut has_winner = false;
+    let now = m.inferences();
+    let (is_over, mut has_winner) = (now >= trial.start + trial.length, false);
     for id in std::mem::take(&mut trial.predicates) {
         let account = account(m, id);
-        if account.credit - stake > length / 4 {
-            (account.wait, account.credit) = (0, account.credit + 16 * length);
+        if account.trial.is_won(trial.length) {
+            (account.wait, account.credit) = (0, account.credit.max(0) + 16 * account.trial.stake as i64);
             m.state.get::<Memo>().schedule.kept.push(id);
             has_winner = true;
-        } else if is_over && account.earned > trial.length / 8 && trial.length < trial.longest {
-            // In a search, the hits that spare much come after those that spare little.
-            (account.credit, account.earned) = (account.credit.max(0) + Trial::stake(2 * trial.length), 0);
+        } else if !is_over && account.credit >= 0 {
             trial.predicates.push(id);
-        } else if is_over || account.credit < 0 {
-            unwrap(m, id);
+        } else if account.trial.extend() {
+            account.credit = account.trial.stake as i64;
+            trial.predicates.push(id);
         } else {
-            trial.predicates.push(id);
+            unwrap(m, id);
         }
     }
     m.native.is_stale |= has_winner;

@@ -1,9 +1,9 @@
 % Runs each query of a generated program twice, and prints its first answers.
 
-main :-
-    forall(( between(1, 2, _), query(Shown, Goal) ),
-           catch(answers(Shown, Goal), Ball, caught(Ball))),
-    forall(fact(Fact), show(Fact)),
+main(Module) :-
+    forall(( between(1, 2, _), Module:query(Shown, Goal) ),
+           catch(answers(Shown, Module:Goal), Ball, caught(Ball))),
+    forall(Module:fact(Fact), show(Fact)),
     flag(count, Count, 0),
     show(Count).
 

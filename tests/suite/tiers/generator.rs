@@ -203,10 +203,10 @@ impl Generator {
 
     /// A goal that may change the program, or its own argument, between two answers.
     fn query(&mut self) -> String {
-        let after = match self.random.u8(..12) {
-            0 => "nb_setarg(1,T,2)",
-            1 => "(fact(3) -> true ; assertz(fact(3)))",
-            2 => "abolish(leaf/1), assertz(leaf(1))",
+        let after = match self.random.u8(..40) {
+            0..=3 => "nb_setarg(1,T,2)",
+            4..=7 => "(fact(3) -> true ; assertz(fact(3)))",
+            8 => "abolish(leaf/1), assertz(leaf(1))",
             _ => "true",
         };
         let (name, depth) = (self.random.usize(..PREDICATES), self.random.u8(1..=4));

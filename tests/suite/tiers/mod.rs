@@ -14,7 +14,8 @@ use crate::support::Captured;
 use generator::Generator;
 
 const DRIVER: &str = include_str!("driver.pl");
-/// Seeds take turns. Native code leaves at each poll, so it hardly runs when the collector is forced.
+const BATCH: usize = 20;
+/// Batches take turns. Native code leaves at each poll, so it hardly runs when the collector is forced.
 const STRESSES: [[&str; 2]; 2] = [["[jit]", "[collector, memo]"], ["[jit, memo]", "[collector]"]];
 /// Which fault of an expression is reported, if it has several, is left open.
 const EXPRESSION_ERRORS: [&str; 3] = ["instantiation_error", "type_error(", "evaluation_error("];
@@ -23,22 +24,31 @@ fn setting(name: &str, default: u64) -> u64 {
     std::env::var(name).map_or(default, |text| text.parse().unwrap())
 }
 
-/// What the program prints, unless it passes the limits.
-fn transcript(program: &str, stress: &str, limits: Limits) -> Option<String> {
+/// What each program prints, unless it passes the limits. They share an engine, and so its native code.
+fn transcripts(seeds: &[u64], stress: &str, limits: Limits) -> Vec<Option<String>> {
     let output = Captured::default();
     let builder = Engine::builder().output(output.clone()).error_output(output.clone());
     let mut prolog = builder.jit(stress.contains("jit")).memo(stress.contains("memo")).build();
-    prolog.consult_str(program).unwrap();
-    let goal = format!("forall(member(Tier, {stress}), '$stress'(Tier)), main");
-    assert!(prolog.query(&goal).unwrap().limits(limits).holds().ok()?);
-    Some(output.take())
+    prolog.consult_str(DRIVER).unwrap();
+    for &seed in seeds {
+        prolog.consult_str(&format!(":- module(m{seed}, []).\n{}", Generator::program(seed))).unwrap();
+    }
+    assert!(
+        prolog.query(&format!("forall(member(Tier, {stress}), '$stress'(Tier))")).unwrap().holds().unwrap()
+    );
+    let run = |seed: &u64| {
+        let outcome =
+            prolog.query(&format!("flag(count, _, 0), main(m{seed})")).unwrap().limits(limits).holds();
+        Some(output.take()).filter(|_| outcome.is_ok_and(|holds| holds))
+    };
+    seeds.iter().map(run).collect()
 }
 
-fn peer_transcript(peer: &str, program: &str) -> String {
+fn peer_transcript(peer: &str, seed: u64) -> String {
     let mut file = tempfile::Builder::new().suffix(".pl").tempfile().unwrap();
-    file.write_all(program.as_bytes()).unwrap();
+    write!(file, "{}{DRIVER}", Generator::program(seed)).unwrap();
     let output = Command::new("timeout")
-        .args(["5", peer, "-q", "-g", "main", "-t", "halt"])
+        .args(["5", peer, "-q", "-g", "main(user)", "-t", "halt"])
         .arg(file.path())
         .output()
         .unwrap();
@@ -62,34 +72,30 @@ fn difference(expected: &str, found: &str) -> Option<String> {
 
 #[test]
 fn generated_programs_agree() {
-    let (count, peer) = (setting("PROGRAMS", 300), std::env::var("PEER").ok());
+    let (count, peer) = (setting("PROGRAMS", 600) as usize, std::env::var("PEER").ok());
     let (mut compared, mut failures) = (0, Vec::new());
-    for seed in setting("FIRST", 0).. {
-        let program = Generator::program(seed);
-        let whole = format!("{program}{DRIVER}");
-        let Some(mut expected) = transcript(&whole, "[]", Limits::new().inferences(20_000).memory(8 << 20))
-        else {
-            continue;
+    for (first, stresses) in (setting("FIRST", 0)..).step_by(BATCH).zip(STRESSES.iter().cycle()) {
+        let batch: Vec<u64> = (first..).take(BATCH).collect();
+        let plain = transcripts(&batch, "[]", Limits::new().inferences(20_000).memory(8 << 20));
+        let ended = batch.into_iter().zip(plain).filter_map(|(seed, transcript)| Some((seed, transcript?)));
+        let (seeds, expected): (Vec<u64>, Vec<String>) = ended.unzip();
+        let mut check = |seed: u64, tier: &str, expected: &str, found: &str| {
+            let report = |how| format!("% seed {seed}, {tier}: {how}\n{}", Generator::program(seed));
+            failures.extend(difference(expected, found).map(report));
         };
-        let others = match &peer {
-            Some(peer) => {
-                expected = portable(&expected);
-                vec![(peer.as_str(), portable(&peer_transcript(peer, &whole)))]
+        if let Some(peer) = &peer {
+            for (&seed, expected) in seeds.iter().zip(&expected) {
+                check(seed, peer, &portable(expected), &portable(&peer_transcript(peer, seed)));
             }
-            None => {
-                let limits = Limits::new().time(Duration::from_secs(300));
-                STRESSES[seed as usize % 2]
-                    .map(|stress| (stress, transcript(&whole, stress, limits).unwrap_or_default()))
-                    .into()
+        }
+        for stress in stresses.iter().filter(|_| peer.is_none()) {
+            let found = transcripts(&seeds, stress, Limits::new().time(Duration::from_secs(300)));
+            for ((&seed, expected), found) in seeds.iter().zip(&expected).zip(found) {
+                check(seed, stress, expected, &found.unwrap_or_default());
             }
-        };
-        let differences =
-            others.iter().filter_map(|(tier, found)| Some((tier, difference(&expected, found)?)));
-        failures.extend(
-            differences.take(1).map(|(tier, how)| format!("% seed {seed}, {tier}: {how}\n{program}")),
-        );
-        compared += 1;
-        if compared == count || failures.len() == 20 {
+        }
+        compared += seeds.len();
+        if compared >= count || failures.len() >= 20 {
             break;
         }
     }
