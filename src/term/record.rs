@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use super::walk::Landmark;
 use super::{Bits, CELL_BYTES, Cell, Error, Heap, Map, Result, Tag};
 
 /// What a copy does with attributed variables.
@@ -82,14 +83,15 @@ pub type Variables = SmallVec<[Cell; 16]>;
 
 impl Heap {
     /// Appends a copy of `roots` to `out`, breadth first: the roots, then what they refer to. Gives
-    /// up once `out` passes `max_cells`. With `shared`, each compound is copied only once.
+    /// up if `is_too_much` says so of a compound and the cells so far. With `shared`, each is copied only once.
     #[inline(always)]
     fn copy_out(
         &mut self,
         roots: &[Cell],
         out: &mut Vec<Cell>,
         variables: &mut Variables,
-        (attributes, max_cells): (Attributes, usize),
+        attributes: Attributes,
+        mut is_too_much: impl FnMut(Cell, usize) -> bool,
         mut shared: Option<&mut Map<Cell, Cell>>,
     ) -> bool {
         let mut scan = out.len();
@@ -118,7 +120,7 @@ impl Heap {
                     copy
                 }
                 tag => {
-                    if out.len() > max_cells {
+                    if is_too_much(term, out.len()) {
                         break;
                     }
                     let fresh = Cell::pointer(tag, end);
@@ -164,14 +166,15 @@ impl Heap {
         variables: &mut Variables,
         max_cells: usize,
     ) -> bool {
-        self.copy_out(roots, out, variables, (Attributes::Drop, max_cells), None)
+        self.copy_out(roots, out, variables, Attributes::Drop, |_, cells| cells > max_cells, None)
     }
 
     fn copy_any(&mut self, roots: &[Cell], out: &mut Vec<Cell>, attributes: Attributes) {
         let start = out.len();
-        // Only a cyclic or heavily shared term is larger as a tree than the whole heap.
-        let max_cells = start + self.top / CELL_BYTES + 1024;
-        if !self.copy_out(roots, out, &mut Variables::new(), (attributes, max_cells), None) {
+        // Copying as a tree is fastest, until the term turns out to be cyclic or heavily shared.
+        let (mut landmark, max_cells) = (Landmark::new(self), start + self.top / CELL_BYTES + 1024);
+        let is_too_much = |term, cells| cells > max_cells || landmark.has_repeated(term);
+        if !self.copy_out(roots, out, &mut Variables::new(), attributes, is_too_much, None) {
             out.truncate(start);
             self.copy_sharing(roots, out, attributes);
         }
@@ -179,7 +182,7 @@ impl Heap {
 
     #[cold]
     fn copy_sharing(&mut self, roots: &[Cell], out: &mut Vec<Cell>, attributes: Attributes) {
-        self.copy_out(roots, out, &mut Variables::new(), (attributes, usize::MAX), Some(&mut Map::new()));
+        self.copy_out(roots, out, &mut Variables::new(), attributes, |_, _| false, Some(&mut Map::new()));
     }
 
     pub fn record(&mut self, term: Cell, attributes: Attributes) -> Record {

@@ -6,26 +6,49 @@ use std::ops::Deref;
 
 use super::{CELL_BYTES, Cell, Heap, Set, Tag};
 
-/// Tells a walk which compounds it has entered before. It starts to remember only once the walk has
-/// taken more steps than a tree in the heap could need, so ordinary terms never pay for it.
-struct Revisits<'a, T> {
-    free_steps: usize,
-    seen: &'a mut Option<Set<T>>,
+/// Notices that a walk meets some compound again, for almost nothing. It keeps one landmark, which it moves
+/// after twice as many steps each time. It also takes for granted that a walk longer than the heap has.
+pub(super) struct Landmark<T> {
+    place: Option<T>,
+    steps_left: usize,
+    stride: usize,
+    longest: usize,
 }
 
-impl<'a, T: Hash + Eq> Revisits<'a, T> {
-    #[inline(always)]
-    fn new(heap: &Heap, seen: &'a mut Option<Set<T>>) -> Self {
-        Revisits { free_steps: heap.top / (2 * CELL_BYTES), seen }
-    }
+impl<T: Copy + Eq> Landmark<T> {
+    /// A walk may repeat itself for this many steps unnoticed, so that small terms never pay.
+    const FIRST_STRIDE: usize = 1024;
 
     #[inline(always)]
-    fn is_new(&mut self, place: T) -> bool {
-        if self.free_steps == 0 {
-            return remember(self.seen, place);
+    pub fn new(heap: &Heap) -> Self {
+        Landmark {
+            place: None,
+            steps_left: Self::FIRST_STRIDE,
+            stride: Self::FIRST_STRIDE,
+            longest: heap.top / CELL_BYTES,
         }
-        self.free_steps -= 1;
-        true
+    }
+
+    /// Takes a step, and tells whether the walk has repeated itself by now.
+    #[inline(always)]
+    pub fn has_repeated(&mut self, place: T) -> bool {
+        if self.steps_left > 0 && self.place != Some(place) {
+            self.steps_left -= 1;
+            return false;
+        }
+        self.move_to(place)
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn move_to(&mut self, place: T) -> bool {
+        if self.place == Some(place) || self.stride > self.longest {
+            (self.steps_left, self.longest) = (0, 0);
+            return true;
+        }
+        self.stride *= 2;
+        (self.place, self.steps_left) = (Some(place), self.stride);
+        false
     }
 }
 
@@ -72,8 +95,7 @@ pub(super) fn zip<const SKIP_SAME: bool, H: Deref<Target = Heap>, R>(
     mut right: Cell,
     mut differ: impl FnMut(&mut H, Cell, Cell) -> Option<R>,
 ) -> Option<R> {
-    let mut seen = None;
-    let mut revisits = Revisits::new(&heap, &mut seen);
+    let (mut landmark, mut seen) = (Landmark::new(&heap), None);
     let mut waiting = Waiting { near: &mut [MaybeUninit::uninit(); NEAR], far: &mut Vec::new(), length: 0 };
     // The arguments that remain on the left, and how far those on the right are from them.
     let (mut next, mut end, mut distance) = (0, 0, 0);
@@ -93,7 +115,7 @@ pub(super) fn zip<const SKIP_SAME: bool, H: Deref<Target = Heap>, R>(
                     result => return result,
                 },
             };
-            if arity > 0 && revisits.is_new((left, right)) {
+            if arity > 0 && (!landmark.has_repeated((left, right)) || remember(&mut seen, (left, right))) {
                 if next != end {
                     waiting.push((next, end, distance));
                 }
@@ -114,9 +136,8 @@ impl Heap {
     /// subterm is entered at least once, but maybe not each time it occurs.
     #[inline(always)]
     pub fn find_subterm<R>(&self, term: Cell, visit: impl FnMut(Cell) -> Option<R>) -> Option<R> {
-        let mut seen = None;
-        let mut revisits = Revisits::new(self, &mut seen);
-        self.walk(term, |compound| revisits.is_new(compound), visit)
+        let (mut landmark, mut seen) = (Landmark::new(self), None);
+        self.walk(term, |compound| !landmark.has_repeated(compound) || remember(&mut seen, compound), visit)
     }
 
     /// Like [`Heap::find_subterm`], but enters every occurrence, so `visit` must end a walk that is too long.
@@ -198,11 +219,10 @@ impl Heap {
     }
 
     pub fn is_acyclic(&self, term: Cell) -> bool {
-        // A walk that ends before it has to remember anything has seen a finite tree.
-        let mut steps = self.top / (2 * CELL_BYTES);
-        let tired = self.find_subterm(term, |subterm| {
-            steps -= usize::from(subterm.is_compound());
-            (steps == 0).then_some(())
+        // A walk that ends before it repeats itself has seen a finite tree.
+        let mut landmark = Landmark::new(self);
+        let tired = self.find_in_tree(term, |subterm| {
+            (subterm.is_compound() && landmark.has_repeated(subterm)).then_some(())
         });
         tired.is_none() || self.cycle_entries(term).is_empty()
     }

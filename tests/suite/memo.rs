@@ -19,7 +19,7 @@ const SEARCHES: &str = "
     walk(0, From, X) :- arg(1, From, Start), step(Step), X is Start+Step.
     walk(N, From, X) :- N > 0, M is N-1, once(walk(M, From, _)), walk(M, From, X).
     loop(0) :- !.
-    loop(N) :- wins(5), M is N-1, loop(M).
+    loop(N) :- \\+ wins(4), M is N-1, loop(M).
 ";
 
 fn holds(goal: &str, stack_limit: usize) -> String {
