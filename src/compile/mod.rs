@@ -62,6 +62,9 @@ pub trait Linker {
 
     fn inline_builtin(&mut self, module: Atom, functor: Functor) -> Option<Inline>;
 
+    /// Whether it is a builtin that may run Prolog, and so needs a call, but that returns only once.
+    fn is_callback(&self, module: Atom, functor: Functor) -> bool;
+
     /// Whether the module sees a definition of its own in place of the system's.
     fn is_overridden(&mut self, module: Atom, functor: Functor) -> bool;
 }

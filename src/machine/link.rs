@@ -97,6 +97,11 @@ impl Linker for Resolver<'_> {
         Some(Inline { id, is_pure: builtin.is_pure, can_be_overridden })
     }
 
+    fn is_callback(&self, module: Atom, functor: Functor) -> bool {
+        let definition = self.db.resolve(module, functor).map(|id| self.db[id].definition);
+        matches!(definition, Some(Definition::Builtin(id)) if matches!(self.builtins[id.0 as usize].run, Run::Callback(_)))
+    }
+
     fn is_overridden(&mut self, module: Atom, functor: Functor) -> bool {
         self.links.resolved.insert(functor);
         self.db.resolve(module, functor).is_some_and(|found| self.db[found].module != atom!("system"))
