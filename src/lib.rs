@@ -24,6 +24,10 @@
 //! | `serde` | no | your own structs and enums as terms |
 
 #![warn(missing_docs)]
+#![cfg_attr(
+    not(feature = "jit"),
+    allow(dead_code, unused_imports, reason = "native code is their only user")
+)]
 
 mod builtins;
 mod compile;

@@ -41,7 +41,7 @@ builtins! {
 
 const STEERING: &str = "double_quotes back_quotes char_conversion unknown stack_limit jit memo";
 const FIXED: &str = "bounded max_integer min_integer max_tagged_integer min_tagged_integer max_arity \
-                     integer_rounding_function dialect version ludolog_version occurs_check";
+                     integer_rounding_function dialect version ludolog_version occurs_check unix windows";
 /// Flags that change nothing here, and are `false` until a program sets them.
 const SWITCHES: &str = "debug iso optimise verbose_load";
 
@@ -86,6 +86,8 @@ fn get(m: &mut Machine, name: &str) -> Option<Cell> {
         "max_arity" => "unbounded",
         "integer_rounding_function" => "toward_zero",
         "dialect" => "swi",
+        "unix" if cfg!(unix) => "true",
+        "windows" if cfg!(windows) => "true",
         "ludolog_version" => env!("CARGO_PKG_VERSION"),
         "jit" => return Some(boolean(m.settings.jit)),
         "memo" => return Some(boolean(m.settings.memo)),

@@ -40,6 +40,8 @@ pub fn is_reserved(name: &str, arity: usize) -> bool {
         | "term_variables"
         | "sort"
         | "keysort"
+        | "length"
+        | "predicate_property"
         | "clause"
         | "atom_length"
         | "atom_chars"
@@ -53,9 +55,9 @@ pub fn is_reserved(name: &str, arity: usize) -> bool {
         | "set_stream_position"
         | "set_prolog_flag"
         | "current_prolog_flag" => 2..=2,
-        "read_term" | "write_term" => 2..=3,
+        "read_term" | "write_term" | "phrase" => 2..=3,
         "catch" | "findall" | "bagof" | "setof" | "functor" | "arg" | "compare" | "atom_concat" | "op"
-        | "current_op" => 3..=3,
+        | "current_op" | "numbervars" => 3..=3,
         "open" => 3..=4,
         "sub_atom" => 5..=5,
         _ => return false,

@@ -16,7 +16,7 @@ pub static EMBEDDED: &[Embedded] = include!(concat!(env!("OUT_DIR"), "/embedded.
 
 /// Libraries of SWI-Prolog whose predicates need no file here.
 const BUILT_IN: &str = "apply_macros dialect filesex listing listut make operators prolog_stack \
-                        quintus statistics system tabling toplevel varnumbers";
+                        quintus statistics system tabling toplevel tty varnumbers";
 
 pub fn find(name: &str) -> Option<&'static Embedded> {
     EMBEDDED.iter().find(|library| library.name == name)

@@ -1,5 +1,8 @@
 % Formats, terms as text, streams, dates and file names. Each expected value is also SWI-Prolog's.
 
+:- use_module(library(dcg/basics)).
+:- use_module(library(dcg/high_order)).
+
 :- begin_tests(input_output).
 
 test(format, all(X == ['a and B c: \'B c\'\n'])) :- format(atom(X), "~a and ~w: ~q~n", [a, 'B c', 'B c']).
@@ -100,5 +103,8 @@ test(file_base_name, all(X == ['b.pl'])) :- file_base_name('/a/b.pl', X).
 test(file_directory_name, all(X == ['/a'])) :- file_directory_name('/a/b.pl', X).
 test(directory_file_path, all(X == ['/a/b.pl'])) :- directory_file_path('/a', 'b.pl', X).
 test(wildcard_match) :- wildcard_match("*.p?", 'game.pl').
+
+test(sequence, all(X == [[1, 2, 3]])) :- phrase(sequence(integer, ",", X), `1,2,3`, _).
+test(sequence(2), all(X == [`12`, `1`, []])) :- phrase(sequence(digit, X), `12a`, _).
 
 :- end_tests(input_output).

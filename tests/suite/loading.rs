@@ -130,7 +130,8 @@ fn a_program_overrides_the_library_for_itself_alone() {
     let mut prolog = engine_with("append(_, _, mine). between(_, _, mine). succ(_, mine).");
     let goal = "append([], [], X) ; between(1, 2, X) ; succ(1, X) ; append([[1], [2]], X)";
     assert_eq!(answers(&mut prolog, goal), ["mine", "mine", "mine", "[1,2]"]);
-    assert_eq!(prolog.consult_str("atom_length(_, mine).").unwrap().len(), 1);
+    assert_eq!(prolog.consult_str("atom_length(_, mine). length(_, mine).").unwrap().len(), 2);
+    assert_eq!(answers(&mut prolog, "length([a], X)"), ["1"]);
 }
 
 #[test]
