@@ -283,6 +283,10 @@ impl Lowering<'_> {
                     takes_closure.then_some(module),
                     args,
                 ));
+                if self.linker.is_callback(module, functor) {
+                    // A goal after it keeps this from being a last call, so that its errors can name the clause.
+                    out.push(Goal::Level(self.new_level()));
+                }
             }
         }
     }

@@ -65,10 +65,13 @@ pub fn rewind(m: &mut Machine, key: &[Cell], arity: usize) {
             Tag::Boxed => m.heap.identical(then, now),
             _ => Switch::key(&m.heap, then) == Switch::key(&m.heap, now),
         };
+        let is_first_occurrence = then.is_var() && then.offset() >= earlier;
         if !is_alike {
-            m.rewind_cell(places[index].offset(), then);
-        } else if then.is_var() && then.offset() >= earlier {
-            m.heap.set(then.offset(), now);
+            // A variable lives again in its own cell, where whatever gets bound to it will find the new value.
+            m.rewind_cell(places[index].offset(), if is_first_occurrence { places[index] } else { then });
+        }
+        if is_first_occurrence {
+            m.heap.set(then.offset(), m.heap.deref(places[index]));
         }
         if cell.is_compound() {
             descend(&m.heap, cell, m.heap.deref(places[index]), &mut places);

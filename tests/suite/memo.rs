@@ -18,6 +18,8 @@ const SEARCHES: &str = "
     step(2).
     walk(0, From, X) :- arg(1, From, Start), step(Step), X is Start+Step.
     walk(N, From, X) :- N > 0, M is N-1, once(walk(M, From, _)), walk(M, From, X).
+    twin(0, [X|X]) :- step(_).
+    twin(N, T) :- N > 0, M is N-1, \\+ \\+ twin(M, T), twin(M, T).
     loop(0) :- !.
     loop(N) :- \\+ wins(4), M is N-1, loop(M).
 ";
@@ -60,6 +62,12 @@ fn a_redo_resumes_a_call_made_before_a_change() {
         let answers = format!("findall(X, (From = at(10), walk(60, From, X), {change}), Xs)");
         holds(&format!("once(walk(60, at(10), _)), {answers}, Xs == [11, 12]"), 1 << 30);
     }
+}
+
+#[test]
+fn a_redo_keeps_the_alias_of_an_overwritten_variable() {
+    let answers = "findall(T, (T = [_|_], twin(30, T), nb_setarg(1, T, 2)), [_, Second])";
+    holds(&format!("once(twin(30, [_|_])), {answers}, Second == [2|2]"), 1 << 30);
 }
 
 #[test]
