@@ -37,6 +37,8 @@ pub struct Price(i64);
 
 impl Price {
     const CALL: Price = Price(8);
+    /// Less than it costs: nothing can be earned on the way down, and the account must last until the turn.
+    const DESCENDING_CALL: Price = Price(1);
 
     pub fn look_up(key_cells: usize) -> Price {
         Price(8 + key_cells as i64)
@@ -105,7 +107,7 @@ impl Account {
         if self.credit < 0 {
             return false;
         }
-        self.pay(Price::CALL);
+        self.pay(if self.unfinished < DESCENT { Price::CALL } else { Price::DESCENDING_CALL });
         self.unfinished = self.unfinished.wrapping_add(1);
         self.unfinished < DESCENT || self.unfinished.is_multiple_of(DESCENT_STRIDE)
     }
