@@ -11,6 +11,8 @@ const START: u64 = 110_000;
 /// One inference in this many goes to compiling: of all of them, and of those that native code made.
 const SHARE: u64 = 12;
 const NATIVE_SHARE: u64 = 3;
+/// A site that has one pass in this many inferences pays back soonest, and may draw more than the others.
+const DOMINANT: u64 = 128;
 const FUNCTION_COST: u64 = 7000;
 const INSTRUCTION_COST: u64 = 80;
 /// Each time that this much is spent, a site must become hot once more to be compiled, up to a point.
@@ -29,7 +31,9 @@ impl Budget {
 
     /// `rounds` is how many times the site has become hot.
     pub fn allows(&self, m: &Machine, rounds: u32) -> bool {
-        let earned = START + m.inferences() / SHARE + m.native.inferences / NATIVE_SHARE;
+        let is_dominant = u64::from(rounds) * u64::from(m.settings.hot) >= m.inferences() / DOMINANT;
+        let shares = m.inferences() / SHARE + m.native.inferences / NATIVE_SHARE;
+        let earned = START + if is_dominant { 2 * shares } else { shares * 2 / 3 };
         m.settings.always_compile
             || self.spent < earned && u64::from(rounds) > (self.spent / STEP).min(MAX_STEPS)
     }

@@ -123,13 +123,14 @@ impl Machine {
     pub(super) fn plan_next_collection(&mut self, is_growing: bool) {
         let (top, stack) = (self.heap.top(), self.stack_bytes());
         let room = self.heap.limit.saturating_sub(self.stacks_bytes());
-        // A small heap that stays mostly live is not worth marking again soon.
+        // A heap that stays live is not worth marking again soon, if it is small or a deep stack holds it.
         let least = if is_growing {
             (8 * top).clamp(FIRST_COLLECTION, 4 * FIRST_COLLECTION)
         } else {
             FIRST_COLLECTION
         };
-        self.meter.collect_heap_at = top + (2 * top + stack).max(least).min(room);
+        self.meter.collect_heap_at =
+            top + (2 * top + if is_growing { 12 * stack } else { stack }).max(least).min(room);
         self.meter.collect_code_at = 2 * self.retired.len() + 256 + (top + stack) / 2048;
         self.heap.shrink_to(self.meter.collect_heap_at);
         let wanted = (2 * stack).max(FIRST_CELLS * CELL_BYTES);
