@@ -37,7 +37,7 @@ running_sum(Expression, Goal, Sum) :-
     (   call(Goal),
         arg(1, Total, Sum0),
         Sum1 is Sum0+Expression,
-        nb_setarg(1, Total, Sum1),
+        '$nb_assign'(1, Total, Sum1),
         fail
     ;   arg(1, Total, Sum)
     ).
@@ -57,7 +57,7 @@ running_best(Choice, Expression-Witness, Goal, Best) :-
         ->  beats(Choice, Value, Old)
         ;   true
         ),
-        nb_setarg(1, State, Value-Witness),
+        '$nb_assign'(1, State, Value-Witness),
         fail
     ;   arg(1, State, Best)
     ).

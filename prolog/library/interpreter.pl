@@ -223,7 +223,7 @@ call_with_depth_limit(Goal, Limit, Result) :-
         ;   true
         ),
         Result is max(1, Deepest),
-        nb_setarg(1, Reached, 0)
+        '$nb_assign'(1, Reached, 0)
     ;   arg(1, Reached, Deepest),
         Deepest > Limit,
         Result = depth_limit_exceeded
@@ -234,7 +234,7 @@ descend(Depth, Limit, Reached, Module:Goal) :-
     ->  call(Goal)
     ;   (   arg(1, Reached, Deepest),
             Depth > Deepest
-        ->  nb_setarg(1, Reached, Depth)
+        ->  '$nb_assign'(1, Reached, Depth)
         ;   true
         ),
         Depth =< Limit,

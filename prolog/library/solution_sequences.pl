@@ -51,7 +51,7 @@ numbered_solution(Goal, Nth) :-
     call(Goal),
     arg(1, Counter, Before),
     Count is Before+1,
-    nb_setarg(1, Counter, Count),
+    '$nb_assign'(1, Counter, Count),
     Nth = Count.
 
 %!  distinct(:Goal) is nondet.
@@ -78,7 +78,7 @@ add_new(Parent, Slot, Hash, Term) :-
         Side is (Hash /\ 1)+1,
         Rest is Hash >> 1,
         add_new(Node, Side, Rest, Term)
-    ;   nb_setarg(Slot, Parent, node(empty, empty, Term))
+    ;   '$nb_assign'(Slot, Parent, node(empty, empty, Term))
     ).
 
 %!  order_by(+Orders, :Goal) is nondet.
@@ -132,19 +132,19 @@ findnsols(Count, Template, Goal, List) :-
     ),
     Chunk = chunk(Filled, Slots),
     findall(Found, ( between(1, Filled, Place), arg(Place, Slots, Found) ), Items),
-    nb_setarg(1, Chunk, 0),
+    '$nb_assign'(1, Chunk, 0),
     List = Items.
 
 % The slots double when they are full, so that few items are copied again.
 add_to_chunk(Chunk, Item, Size) :-
     Chunk = chunk(Filled, Slots),
     Size is Filled+1,
-    nb_setarg(1, Chunk, Size),
-    (   nb_setarg(Size, Slots, Item)
+    '$nb_assign'(1, Chunk, Size),
+    (   '$nb_assign'(Size, Slots, Item)
     ->  true
     ;   Slots =.. [Name|Items],
         length(Free, Filled),
         append(Items, [Item|Free], All),
         Larger =.. [Name|All],
-        nb_setarg(2, Chunk, Larger)
+        '$nb_assign'(2, Chunk, Larger)
     ).

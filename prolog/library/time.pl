@@ -15,7 +15,7 @@ time(Goal) :-
         ->  !
         ;   true
         ;   spent(Restart),
-            nb_setarg(1, Since, Restart),
+            '$nb_assign'(1, Since, Restart),
             fail
         )
     ;   report(Since),

@@ -22,7 +22,7 @@ proof(Goal) :-
 proof(Goal, Options) :-
     most_nodes(Options, [], Most),
     Top = proved(Goal, _),
-    setarg(2, Top, []),
+    '$assign'(2, Top, []),
     interpreter:observe(Goal, trees:prove(Top)),
     arg(2, Top, Latest),
     (   Latest = [Root]
@@ -37,9 +37,9 @@ prove(Parent, Goal) :-
     (   Goal = _:(!)
     ->  true
     ;   Node = proved(Goal, _),
-        setarg(2, Node, []),
+        '$assign'(2, Node, []),
         arg(2, Parent, Earlier),
-        setarg(2, Parent, [Node|Earlier]),
+        '$assign'(2, Parent, [Node|Earlier]),
         interpreter:run(Goal, trees:prove(Node))
     ).
 
@@ -117,12 +117,12 @@ add_goal(Search, Kind, Goal, Id) :-
     label(Goal, Label, Names0, Names),
     add_node(Search, Kind, Label, Id),
     Deeper is Depth+1,
-    setarg(1, Search, at(Id, Deeper, Names)).
+    '$assign'(1, Search, at(Id, Deeper, Names)).
 
 add_node(Search, Kind, Label, Id) :-
     Search = search(at(Parent, _, _), Count, Most, _),
     Id is Count+1,
-    nb_setarg(2, Search, Id),
+    '$nb_assign'(2, Search, Id),
     (   Id =< Most
     ->  assertz(node(Parent, Id, Kind, Label))
     ;   assertz(node(Parent, Id, more, "... (the tree is too large to show whole)")),

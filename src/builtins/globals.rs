@@ -39,14 +39,22 @@ struct Flags(Map<Cell, Flag>);
 builtins! {
     /// setarg(+N, +Compound, ?Value) is semidet.
     /// Replaces the argument at place N with Value, until backtracking.
-    impure det "setarg"(m, place: Cell, compound: Compound, value: Cell) {
-        Ok(argument_offset(m, place, compound)?.map(|offset| assign(m, offset, value)).is_some())
-    }
+    impure det "setarg"(m, place: Cell, compound: Compound, value: Cell) { overwrite(m, place, compound, value, assign) }
 
     /// nb_setarg(+N, +Compound, @Value) is semidet.
     /// Replaces the argument at place N with a copy of Value, which backtracking leaves there.
     impure det "nb_setarg"(m, place: Cell, compound: Compound, value: Cell) {
-        Ok(argument_offset(m, place, compound)?.map(|offset| assign_for_good(m, offset, value)).is_some())
+        overwrite(m, place, compound, value, assign_for_good)
+    }
+
+    /// '$assign'(+N, +Compound, ?Value) is semidet.
+    /// `setarg/3` for a library's own state, which no program can see: the other tiers need not allow for it.
+    impure det "$assign"(m, place: Cell, compound: Compound, value: Cell) { overwrite(m, place, compound, value, assign) }
+
+    /// '$nb_assign'(+N, +Compound, @Value) is semidet.
+    /// Likewise for `nb_setarg/3`.
+    impure det "$nb_assign"(m, place: Cell, compound: Compound, value: Cell) {
+        overwrite(m, place, compound, value, assign_for_good)
     }
 
     /// b_setval(+Name, ?Value) is det.
@@ -116,6 +124,17 @@ builtins! {
     impure det "set_flag"(m, key: Cell, value: Cell) { set_flag(m, key, value) }
 }
 
+#[inline(always)]
+fn overwrite(
+    m: &mut Machine,
+    place: Cell,
+    compound: Compound,
+    value: Cell,
+    how: fn(&mut Machine, usize, Cell),
+) -> Result<bool> {
+    Ok(argument_offset(m, place, compound)?.map(|offset| how(m, offset, value)).is_some())
+}
+
 #[inline]
 fn assign(m: &mut Machine, offset: usize, value: Cell) {
     // A variable that lives in the argument itself is there already.
@@ -130,7 +149,7 @@ fn assign_for_good(m: &mut Machine, offset: usize, mut value: Cell) {
         value = m.heap.duplicate(value, Attributes::Keep);
         m.freeze_heap(m.heap.is_ground(value));
     }
-    m.lasting_assignments += 1;
+
     m.heap.set(offset, value);
 }
 

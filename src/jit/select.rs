@@ -5,6 +5,7 @@ use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::path::{Known, Path, Term};
 use super::region::Region;
+use super::stack::register_of;
 use super::terms::Guess;
 use crate::compile::goal::Intrinsic;
 use crate::compile::{BuiltinId, Seen, Switch, Types};
@@ -30,11 +31,13 @@ impl Region<'_> {
             _ => Guess::None,
         };
         let cases = self.classify(term, guess);
-        if self.enter_case(cases.unbound, op.seen.get() & Seen::UNBOUND != 0).is_some() {
+        if let Some(var) = self.enter_case(cases.unbound, op.seen.get() & Seen::UNBOUND != 0) {
+            self.set_reg(register_of(op.a), var);
             self.go_or_backtrack(switch.unbound);
         }
         for (case, is_guessed) in [(cases.guessed, true), (cases.other, false)] {
             let Some(term) = self.enter_case(case, op.seen.get() & Seen::BOUND != 0) else { continue };
+            self.set_reg(register_of(op.a), term);
             let key = match (term, term.known()) {
                 (Term::Const(constant), _) => constant,
                 (_, Known::Compound(functor)) => functor.header(),
@@ -181,7 +184,11 @@ impl Region<'_> {
             }
         }
         self.resume(Path { block: done, ..before });
-        self.path.terms.refine(Term::Cell(original, Known::Nothing), Term::Cell(result[0], Known::Nothing));
+        if self.may_skip_references() {
+            self.path
+                .terms
+                .refine(Term::Cell(original, Known::Nothing), Term::Cell(result[0], Known::Nothing));
+        }
         result[0]
     }
 

@@ -16,7 +16,7 @@ use crate::machine::stack::{
 };
 use crate::term::{CELL_BYTES, Tag};
 
-fn register_of(operand: Operand) -> Reg {
+pub fn register_of(operand: Operand) -> Reg {
     match operand.place() {
         Place::Reg(reg) | Place::Fresh(reg) => reg,
         _ => unreachable!("not a register"),

@@ -203,6 +203,11 @@ impl Region<'_> {
         }
     }
 
+    /// Whether a register may hold a value in place of a reference that leads to it.
+    pub fn may_skip_references(&self) -> bool {
+        !self.m.heap.atoms.has_named_setarg()
+    }
+
     fn inspect(&mut self, original: Value, known: Known, guess: Guess) -> Cases {
         let (mut cell, mut again) = (original, None);
         if known == Known::Nothing {
@@ -211,8 +216,11 @@ impl Region<'_> {
             self.asm.enter(block);
             (cell, again) = (parameters[0], Some(block));
         }
+        let refines = known != Known::Nothing || self.may_skip_references();
         let found = |mut path: Path, term: Term| {
-            path.terms.refine(Term::Cell(original, known), term);
+            if refines {
+                path.terms.refine(Term::Cell(original, known), term);
+            }
             (path, term)
         };
         let guessed = self.is_guessed(cell, guess).map(|is_guessed| {
@@ -260,9 +268,12 @@ impl Region<'_> {
         self.set_heap_word(offset, 0, cell);
         self.path.checkpoint = None;
         self.trail(offset, known);
-        self.path
-            .terms
-            .refine(var, if let Term::Float(_) = term { Term::Cell(cell, Known::Float) } else { term });
+        let bound = match term {
+            _ if !self.may_skip_references() => Term::Cell(offset, Known::Nothing),
+            Term::Float(_) => Term::Cell(cell, Known::Float),
+            _ => term,
+        };
+        self.path.terms.refine(var, bound);
         // Two variables are known to be distinct only if both were made here.
         self.path.terms.forget_unbound(|other| known == Known::New && other == Known::New);
     }

@@ -76,7 +76,7 @@ impl Machine {
         let stack_cells = || found.cells.ones().map(|index| Entry(base.wrapping_add(index)));
 
         let mut collector = Collector::new(&self.heap);
-        let held = self.roots.iter().chain(&self.globals).chain(&self.history.hidden).copied();
+        let held = self.roots.iter().chain(&self.globals).copied();
         held.chain(stack_cells().map(|place| place.cell(0)))
             .for_each(|root| collector.mark(&self.heap, root));
         let mut marks: Vec<Mark> = self.choices().map(Entry::mark).collect();
@@ -84,11 +84,7 @@ impl Machine {
         collector.compact(&mut self.heap, &mut marks);
         self.choices().zip(marks.into_iter().rev()).for_each(|(choice, mark)| choice.set_mark(mark));
         stack_cells().for_each(|place| place.set_cell(0, collector.moved(place.cell(0))));
-        self.roots
-            .iter_mut()
-            .chain(&mut self.globals)
-            .chain(&mut self.history.hidden)
-            .for_each(|root| *root = collector.moved(*root));
+        self.roots.iter_mut().chain(&mut self.globals).for_each(|root| *root = collector.moved(*root));
 
         // Whoever else holds some code may yet run it, so its atoms have to stay.
         self.retired.retain(|code| found.code.contains(&Rc::as_ptr(code)) || Rc::strong_count(code) > 1);
@@ -106,7 +102,7 @@ impl Machine {
         self.heap.mark_atoms(&mut marks);
         marks.mark_atoms(&self.roots);
         marks.mark_atoms(&self.globals);
-        marks.mark_atoms(&self.history.hidden);
+
         self.db.mark_atoms(&mut marks);
         self.bags[..self.open_bags].iter().for_each(|(bag, _)| bag.mark_atoms(&mut marks));
         self.retired.iter().for_each(|code| code.mark_atoms(&mut marks));

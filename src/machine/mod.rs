@@ -138,8 +138,7 @@ pub struct Machine {
     /// Counts the changes to static code and to anything else that may change what a pure goal does.
     pub program_version: u64,
     pub reads: Reads,
-    /// Counts the assignments that backtracking does not undo.
-    pub lasting_assignments: u64,
+
     history: past::History,
     builtins: Vec<Builtin>,
     /// For each builtin that the compiler has met, whether no program can override it.
@@ -207,7 +206,7 @@ impl Machine {
             memo_hits: 0,
             program_version: 0,
             reads: Reads::default(),
-            lasting_assignments: 0,
+
             history: past::History::default(),
             builtins: Vec::new(),
             kernel: control::Kernel::new(&mut routines),

@@ -21,8 +21,8 @@ pub(crate) struct Native {
     pub is_stale: bool,
     /// While this is set, everything is interpreted.
     pub is_paused: bool,
-    /// Whether native code is ready for attributed variables.
-    knows_attributes: bool,
+    /// The [`Machine::features_in_use`] that native code is ready for.
+    features: [bool; 2],
     /// How many runs of native code are waiting for Rust to return.
     pub depth: usize,
     /// How many inferences native code has made.
@@ -38,7 +38,7 @@ impl Default for Native {
             entry: None,
             is_stale: false,
             is_paused: false,
-            knows_attributes: false,
+            features: [false; 2],
             depth: 0,
             inferences: 0,
             drops: 0,
@@ -50,16 +50,22 @@ impl Machine {
     /// Frees all native code, once none of it is running.
     pub fn drop_native_code(&mut self) {
         self.native.is_stale = false;
-        self.native.knows_attributes = self.heap.has_attributes();
+        self.native.features = self.features_in_use();
         self.native.drops += 1;
         if let Some(drop_native) = self.hooks.drop_native {
             drop_native(self);
         }
     }
 
+    /// What makes native code slower, and so is left out until a program needs it.
+    #[inline(always)]
+    fn features_in_use(&self) -> [bool; 2] {
+        [self.heap.has_attributes(), self.heap.atoms.has_named_setarg()]
+    }
+
     #[inline(always)]
     fn native_is_stale(&self) -> bool {
-        self.native.is_stale | (self.native.knows_attributes != self.heap.has_attributes())
+        self.native.is_stale | (self.native.features != self.features_in_use())
     }
 
     #[inline(always)]

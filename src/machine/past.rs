@@ -1,5 +1,4 @@
-//! Running a pure goal as it would have run earlier: with the code of that time, and with the arguments
-//! that assignments have overwritten since.
+//! Running a pure goal as it would have run earlier, with the code of that time.
 
 use std::cell::OnceCell;
 use std::rc::Rc;
@@ -7,7 +6,6 @@ use std::rc::Rc;
 use super::link::{Link, UNLINKED};
 use super::{Level, Machine};
 use crate::compile::Code;
-use crate::term::{Cell, Tag};
 
 /// A stretch of time in which no predicate loses its code. Holding it keeps that code.
 #[derive(Clone, Default)]
@@ -25,8 +23,6 @@ struct Program {
 pub(super) struct History {
     era: Era,
     present: Option<Present>,
-    /// While in the past: a reference to each overwritten cell, followed by what it holds at present.
-    pub hidden: Vec<Cell>,
 }
 
 /// What to come back to.
@@ -74,22 +70,12 @@ impl Machine {
         self.program_version += 1;
     }
 
-    /// Gives a cell of the heap an earlier value, until [`Machine::leave_past_from`].
-    pub fn rewind_cell(&mut self, offset: usize, value: Cell) {
-        self.history.hidden.extend([Cell::pointer(Tag::Ref, offset), self.heap.get(offset)]);
-        self.heap.set(offset, value);
-    }
-
     /// Leaves the past, if it was entered at this level or above.
     pub fn leave_past_from(&mut self, level: Level) {
         let visit = self.history.present.take_if(|present| present.level >= level);
         let Some(Present { era, mut links, .. }) = visit else { return };
         links.resize(self.links.table.len(), UNLINKED);
         (self.history.era, self.links.table) = (era, links);
-        for &[place, value] in std::mem::take(&mut self.history.hidden).as_chunks().0.iter().rev() {
-            self.heap.set(place.offset(), value);
-            self.lasting_assignments += 1;
-        }
         self.program_version += 1;
     }
 }

@@ -59,7 +59,6 @@ struct Hit {
     entry: Arc<Entry>,
     era: Era,
     version: u64,
-    assignments: u64,
 }
 
 enum Call {
@@ -185,11 +184,13 @@ fn enter(m: &mut Machine, op: &Op) -> Result<Next> {
     }
     memo.table.follow(m.program_version);
     let hash = memo.table.hash(id, &memo.key);
-    // A replay would see the database of its own time, so a result that read it cannot have one.
     let is_usable = |entry: &&Arc<Entry>| {
-        entry.reads == 0
-            || (is_cut_next || entry.outcome != Outcome::FirstAnswer)
-                && !m.reads.any_changed_since(entry.reads, entry.ended_at)
+        // A replay would see the database and the arguments of its own time.
+        let needs_no_replay = is_cut_next || entry.outcome != Outcome::FirstAnswer;
+        // A longer answer has lost the references between its variables, which `setarg/3` would show.
+        let survives_setarg = needs_no_replay && entry.answer().len() <= 1;
+        (entry.reads == 0 || needs_no_replay && !m.reads.any_changed_since(entry.reads, entry.ended_at))
+            && (survives_setarg || !m.heap.atoms.has_named_setarg())
     };
     let Some(entry) = memo.table.find(hash, id, &memo.key).filter(is_usable) else {
         if memo.calls.open * CALL_BYTES > m.heap.limit / 8 {
@@ -214,12 +215,7 @@ fn enter(m: &mut Machine, op: &Op) -> Result<Next> {
         answer::apply(&mut m.heap, entry.answer(), &variables, &memo.places);
     } else {
         let entry = entry.clone();
-        let hit = Hit {
-            entry: entry.clone(),
-            era: m.era(),
-            version: m.program_version,
-            assignments: m.lasting_assignments,
-        };
+        let hit = Hit { entry: entry.clone(), era: m.era(), version: m.program_version };
         m.push_alternative(op);
         let (level, memo) = (m.level(), m.state.get::<Memo>());
         memo.calls.push(level, Call::Hit(hit));
@@ -274,17 +270,12 @@ fn retry(m: &mut Machine, op: &Op) -> Result<Next> {
 
 /// Runs a call that the table answered, to get the answers after that one.
 fn replay(m: &mut Machine, op: &Op, hit: Hit) -> Result<Next> {
-    let (args, mut key) = (arguments(m, op), Vec::new());
-    let is_reassigned = hit.assignments != m.lasting_assignments
-        && !(m.heap.copy_tree(&args, &mut key, &mut Variables::new(), key::MAX_CELLS)
-            && key == hit.entry.key());
-    if hit.entry.is_exhausted() && !is_reassigned && hit.version == m.program_version {
+    if hit.entry.is_exhausted() && hit.version == m.program_version {
         return Ok(Next::Fail);
     }
     run(m, op, |m| {
-        if is_reassigned || !m.is_now(&hit.era) {
+        if !m.is_now(&hit.era) {
             m.enter_past(hit.era.clone());
-            key::rewind(m, hit.entry.key(), args.len());
         }
         Call::Replaying(hit, m.inferences())
     })

@@ -6,8 +6,8 @@ use compact_str::CompactString;
 use foldhash::fast::FixedState;
 use hashbrown::HashTable;
 
-use super::Bits;
 use super::names::NAMES;
+use super::{Bits, atom};
 
 /// An interned name. It means something only with the [`Atoms`] that made it.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord, Debug)]
@@ -51,6 +51,7 @@ pub struct Atoms {
     free: Vec<Atom>,
     era: u64,
     bytes: usize,
+    has_named_setarg: bool,
 }
 
 fn hash(text: &str) -> u32 {
@@ -66,8 +67,15 @@ impl Atoms {
     pub(super) fn new() -> Atoms {
         let nil = Entry { text: CompactString::const_new(NAMES[0]), era: PINNED };
         let by_text = HashTable::with_capacity(1024);
-        let mut atoms =
-            Atoms { entries: vec![nil], by_text, chars: [None; 128], free: Vec::new(), era: 1, bytes: 0 };
+        let mut atoms = Atoms {
+            entries: vec![nil],
+            by_text,
+            chars: [None; 128],
+            free: Vec::new(),
+            era: 1,
+            bytes: 0,
+            has_named_setarg: false,
+        };
         for &name in &NAMES[1..] {
             atoms.insert(CompactString::const_new(name), hash(name), PINNED);
         }
@@ -105,7 +113,18 @@ impl Atoms {
 
     fn find_or_insert(&mut self, text: &str) -> Atom {
         let code = hash(text);
-        self.find_hashed(text, code).unwrap_or_else(|| self.insert(text.into(), code, self.era))
+        let atom = self.find_hashed(text, code).unwrap_or_else(|| self.insert(text.into(), code, self.era));
+        self.has_named_setarg |= atom == atom!("setarg") || atom == atom!("nb_setarg");
+        atom
+    }
+
+    /// Whether any text has named a builtin that overwrites an argument, which comes before any call to it.
+    ///
+    /// An argument may be the cell of a variable, and overwriting it then changes whatever still refers to
+    /// that cell. So from then on, no tier may put a value where the interpreter keeps a reference to it.
+    #[inline(always)]
+    pub fn has_named_setarg(&self) -> bool {
+        self.has_named_setarg
     }
 
     /// Interns an atom that is never collected.

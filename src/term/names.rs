@@ -50,7 +50,7 @@ pub const NAMES: &[&str] = &[
     "min_tagged_integer", "cputime", "realtime",
     // The machine
     "att", "$wake", "$cleanup", "$cut", "$soft_cut", "$level", "$call", "$term", "exit", "exception",
-    "external_exception", "$tabled", "fresh", "known",
+    "external_exception", "$tabled", "fresh", "known", "setarg", "nb_setarg",
     // Loading and streams
     "module", "library", "include", "op", "as", "except", "base", "do", "term_expansion", "goal_expansion",
     "$stream", "portray",

@@ -20,6 +20,8 @@ const SEARCHES: &str = "
     walk(N, From, X) :- N > 0, M is N-1, once(walk(M, From, _)), walk(M, From, X).
     twin(0, [X|X]) :- step(_).
     twin(N, T) :- N > 0, M is N-1, \\+ \\+ twin(M, T), twin(M, T).
+    counter(0, count(0)) :- step(_).
+    counter(N, C) :- N > 0, M is N-1, counter(M, C).
     loop(0) :- !.
     loop(N) :- \\+ wins(4), M is N-1, loop(M).
 ";
@@ -57,17 +59,22 @@ fn a_loop_stays_in_constant_space() {
 
 #[test]
 fn a_redo_resumes_a_call_made_before_a_change() {
-    // The call's first answer came from the old `step/1` and the old argument, and so does its second.
-    for change in ["nb_setarg(1, From, 50)", "abolish(step/1), assertz(step(7))"] {
-        let answers = format!("findall(X, (From = at(10), walk(60, From, X), {change}), Xs)");
-        holds(&format!("once(walk(60, at(10), _)), {answers}, Xs == [11, 12]"), 1 << 30);
-    }
+    // The call's first answer came from the old `step/1`, and so does its second.
+    let answers = "findall(X, (walk(60, at(10), X), abolish(step/1), assertz(step(7))), Xs)";
+    holds(&format!("once(walk(60, at(10), _)), {answers}, Xs == [11, 12]"), 1 << 30);
 }
 
 #[test]
-fn a_redo_keeps_the_alias_of_an_overwritten_variable() {
-    let answers = "findall(T, (T = [_|_], twin(30, T), nb_setarg(1, T, 2)), [_, Second])";
-    holds(&format!("once(twin(30, [_|_])), {answers}, Second == [2|2]"), 1 << 30);
+fn assignments_show_no_trace_of_it() {
+    for (call, change, expected) in [
+        ("From =.. [at, 10], walk(3, From, X)", "nb_setarg(1, From, 50)", "[11, 12]"),
+        ("functor(X, '[|]', 2), twin(3, X)", "nb_setarg(1, X, 2)", "[[2|2], [2|2]]"),
+        ("counter(3, X)", "arg(1, X, N), M is N+1, nb_setarg(1, X, M)", "[count(1), count(2)]"),
+    ] {
+        let answers = format!("findall(X, ({call}, {change}), Xs)");
+        holds(&format!("'$stress'(memo), forall(between(1, 50, _), ({answers}, Xs == {expected}))"), 1 << 30);
+    }
+    holds("wins(100001), setarg(1, f(a), b)", 1 << 30);
 }
 
 #[test]

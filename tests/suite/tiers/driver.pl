@@ -8,17 +8,15 @@ main(Module) :-
     show(Count).
 
 answers(Shown, Goal) :-
-    Left = left(12),
+    flag(left, _, 12),
     (   call_cleanup(Goal, IsLast = true),
         show(Shown),
         (   IsLast == true
         ->  writeln('% no choice point')
         ;   true
         ),
-        arg(1, Left, Before),
-        After is Before-1,
-        nb_setarg(1, Left, After),
-        After =:= 0
+        flag(left, Left, Left-1),
+        Left =:= 1
     ->  show(enough)
     ;   show(done)
     ).

@@ -2,6 +2,8 @@
 
 use fastrand::Rng;
 
+/// This many programs in a row share an engine.
+pub const BATCH: usize = 20;
 const PREDICATES: usize = 3;
 const VARIABLES: [&str; 5] = ["X", "Y", "A", "B", "C"];
 /// Around the limits of a cell and of a machine word.
@@ -23,6 +25,8 @@ pub struct Generator {
     has_effects: bool,
     has_errors: bool,
     has_coroutines: bool,
+    /// It is the same for a whole batch, since it makes the engine cautious for good.
+    has_setarg: bool,
     /// Whether the clause being written may call the program's own predicates.
     recurses: bool,
 }
@@ -31,7 +35,9 @@ impl Generator {
     pub fn program(seed: u64) -> String {
         let mut random = Rng::with_seed(seed);
         let [has_effects, has_errors, has_coroutines] = [3, 3, 5].map(|odds| random.u8(..odds) == 0);
-        let mut generator = Generator { random, has_effects, has_errors, has_coroutines, recurses: false };
+        let has_setarg = (seed / BATCH as u64).is_multiple_of(3);
+        let mut generator =
+            Generator { random, has_effects, has_errors, has_coroutines, has_setarg, recurses: false };
         let predicates: String = (0..PREDICATES).map(|index| generator.predicate(index)).collect();
         let queries: String = (0..4).map(|_| generator.query()).collect();
         format!(
@@ -103,7 +109,8 @@ impl Generator {
 
     fn simple_goal(&mut self) -> String {
         let (left, right) = (self.variable(), self.term(2));
-        match self.random.u8(..24) {
+        match self.random.u8(..if self.has_setarg && self.has_effects { 28 } else { 24 }) {
+            24.. => self.assignment(&left),
             0..=7 if self.recurses => self.call(),
             0..=2 | 8 | 9 => format!("{left} = {right}"),
             3 | 10 => format!("{left} {} {right}", self.pick(&["\\=", "==", "\\=="])),
@@ -148,16 +155,16 @@ impl Generator {
         }
     }
 
+    fn assignment(&mut self, variable: &str) -> String {
+        format!("(compound({variable}) -> {}(1,{variable},7) ; true)", self.pick(&["setarg", "nb_setarg"]))
+    }
+
     fn effect(&mut self, variable: String, term: String) -> String {
-        match self.random.u8(..7) {
+        match self.random.u8(..6) {
             0 => format!("{}(fact(N))", self.pick(&["asserta", "assertz"])),
             1 => format!("retract(fact({variable}))"),
             2 => format!("flag(count,{variable}0,{variable}0+1)"),
-            3 => format!(
-                "(compound({variable}) -> {}(1,{variable},N) ; true)",
-                self.pick(&["setarg", "nb_setarg"])
-            ),
-            4 => "setup_call_cleanup(true,member(_,[1,2]),show(cleanup))".to_owned(),
+            3 => "setup_call_cleanup(true,member(_,[1,2]),show(cleanup))".to_owned(),
             _ => format!("show({term})"),
         }
     }
@@ -204,10 +211,11 @@ impl Generator {
     /// A goal that may change the program, or its own argument, between two answers.
     fn query(&mut self) -> String {
         let after = match self.random.u8(..40) {
-            0..=3 => "nb_setarg(1,T,2)",
-            4..=7 => "(fact(3) -> true ; assertz(fact(3)))",
-            8 => "abolish(leaf/1), assertz(leaf(1))",
-            _ => "true",
+            0..=3 => "(fact(3) -> true ; assertz(fact(3)))".to_owned(),
+            4 => "abolish(leaf/1), assertz(leaf(1))".to_owned(),
+            5..=15 if self.has_setarg => self.assignment("T"),
+            16..=25 if self.has_setarg => self.assignment("Y"),
+            _ => "true".to_owned(),
         };
         let (name, depth) = (self.random.usize(..PREDICATES), self.random.u8(1..=4));
         format!(

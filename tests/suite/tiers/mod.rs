@@ -11,10 +11,10 @@ use std::time::Duration;
 use ludolog::{Engine, Limits};
 
 use crate::support::Captured;
-use generator::Generator;
+use generator::{BATCH, Generator};
 
 const DRIVER: &str = include_str!("driver.pl");
-const BATCH: usize = 20;
+
 /// Batches take turns. Native code leaves at each poll, so it hardly runs when the collector is forced.
 const STRESSES: [[&str; 2]; 2] = [["[jit]", "[collector, memo]"], ["[jit, memo]", "[collector]"]];
 /// Which fault of an expression is reported, if it has several, is left open.
