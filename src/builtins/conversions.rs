@@ -12,7 +12,7 @@ use crate::term::{Cell, Error, Heap, Result, View};
 builtins! {
     /// atom_length(+Atom, ?Length) is det.
     /// Atom, or any other text, has Length characters.
-    pure det "atom_length"(m, atom: Cell, length: Out<usize>) {
+    pure long "atom_length"(m, atom: Cell, length: Out<usize>) {
         let count = any_text(&m.heap, atom)?.chars().count();
         length.unify(m, count)
     }
@@ -26,13 +26,13 @@ builtins! {
 
     /// atom_chars(?Atom, ?Chars) is det.
     /// Chars are the characters of Atom.
-    pure det "atom_chars"(m, atom: Cell, chars: Cell) {
+    pure long "atom_chars"(m, atom: Cell, chars: Cell) {
         spell(&mut m.heap, atom, TextAs::Atom, chars, TextAs::Chars)
     }
 
     /// atom_codes(?Atom, ?Codes) is det.
     /// Codes are the character codes of Atom.
-    pure det "atom_codes"(m, atom: Cell, codes: Cell) {
+    pure long "atom_codes"(m, atom: Cell, codes: Cell) {
         spell(&mut m.heap, atom, TextAs::Atom, codes, TextAs::Codes)
     }
 
@@ -50,7 +50,7 @@ builtins! {
 
     /// atom_string(?Atom, ?String) is det.
     /// Atom and String have the same text.
-    pure det "atom_string"(m, atom: Cell, string: Cell) {
+    pure long "atom_string"(m, atom: Cell, string: Cell) {
         convert(&mut m.heap, atom, TextAs::Atom, string, TextAs::String)
     }
 
@@ -85,19 +85,19 @@ builtins! {
 
     /// number_chars(?Number, ?Chars) is det.
     /// Chars spell Number; any other text is a syntax error.
-    pure det "number_chars"(m, number: Cell, chars: Cell) {
+    pure long "number_chars"(m, number: Cell, chars: Cell) {
         spell_number(&mut m.heap, number, chars, TextAs::Chars)
     }
 
     /// number_codes(?Number, ?Codes) is det.
     /// Codes spell Number; any other text is a syntax error.
-    pure det "number_codes"(m, number: Cell, codes: Cell) {
+    pure long "number_codes"(m, number: Cell, codes: Cell) {
         spell_number(&mut m.heap, number, codes, TextAs::Codes)
     }
 
     /// atom_number(?Atom, ?Number) is semidet.
     /// Atom spells Number. Fails if it spells none.
-    pure det "atom_number"(m, atom: Cell, number: Cell) {
+    pure long "atom_number"(m, atom: Cell, number: Cell) {
         let heap = &mut m.heap;
         if atom.is_var() {
             return write_number(heap, number, atom, TextAs::Atom);
@@ -112,7 +112,7 @@ builtins! {
 
     /// number_string(?Number, ?String) is semidet.
     /// String spells Number. Fails if it spells none.
-    pure det "number_string"(m, number: Cell, string: Cell) {
+    pure long "number_string"(m, number: Cell, string: Cell) {
         let heap = &mut m.heap;
         if string.is_var() {
             return write_number(heap, number, string, TextAs::String);

@@ -9,27 +9,27 @@ use crate::term::{Atom, Cell, Error, Functor, Number, Result, atom};
 builtins! {
     /// asserta(:Clause) is det.
     /// Adds Clause before the other clauses of its predicate, which must be dynamic or new.
-    impure det "asserta"(m, clause: Cell) { add(m, clause, End::Front) }
+    impure long "asserta"(m, clause: Cell) { add(m, clause, End::Front) }
 
     /// assertz(:Clause) is det.
     /// Adds Clause after the other clauses of its predicate, which must be dynamic or new.
-    impure det "assertz"(m, clause: Cell) { add(m, clause, End::Back) }
+    impure long "assertz"(m, clause: Cell) { add(m, clause, End::Back) }
 
     /// assert(:Clause) is det.
     /// The same as `assertz/1`.
-    impure det "assert"(m, clause: Cell) { add(m, clause, End::Back) }
+    impure long "assert"(m, clause: Cell) { add(m, clause, End::Back) }
 
     /// asserta(:Clause, -Reference) is det.
     /// Like `asserta/1`, and gives a reference for `erase/1` and `clause/3`.
-    impure det "asserta"(m, clause: Cell, reference: Cell) { add_referred(m, clause, End::Front, reference) }
+    impure long "asserta"(m, clause: Cell, reference: Cell) { add_referred(m, clause, End::Front, reference) }
 
     /// assertz(:Clause, -Reference) is det.
     /// Like `assertz/1`, and gives a reference for `erase/1` and `clause/3`.
-    impure det "assertz"(m, clause: Cell, reference: Cell) { add_referred(m, clause, End::Back, reference) }
+    impure long "assertz"(m, clause: Cell, reference: Cell) { add_referred(m, clause, End::Back, reference) }
 
     /// assert(:Clause, -Reference) is det.
     /// The same as `assertz/2`.
-    impure det "assert"(m, clause: Cell, reference: Cell) { add_referred(m, clause, End::Back, reference) }
+    impure long "assert"(m, clause: Cell, reference: Cell) { add_referred(m, clause, End::Back, reference) }
 
     /// clause(:Head, ?Body) is nondet.
     /// The program has the clause `Head :- Body`. The body of a fact is `true`.

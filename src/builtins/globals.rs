@@ -3,9 +3,8 @@
 use dashu_base::BitTest;
 use indexmap::IndexMap;
 
-use super::terms::argument_offset;
 use crate::machine::{Machine, Solutions, builtins};
-use crate::term::{Atom, Attributes, Cell, Compound, Error, Functor, Heap, Map, Number, Result, View, atom};
+use crate::term::{Atom, Attributes, Cell, Error, Functor, Heap, Map, Number, Result, View, atom};
 
 /// For each global variable, the index in [`Machine::globals`] of a term whose argument is its value.
 #[derive(Default)]
@@ -39,21 +38,21 @@ struct Flags(Map<Cell, Flag>);
 builtins! {
     /// setarg(+N, +Compound, ?Value) is semidet.
     /// Replaces the argument at place N with Value, until backtracking.
-    impure det "setarg"(m, place: Cell, compound: Compound, value: Cell) { overwrite(m, place, compound, value, assign) }
+    impure det "setarg"(m, place: Cell, compound: Cell, value: Cell) { overwrite(m, place, compound, value, assign) }
 
     /// nb_setarg(+N, +Compound, @Value) is semidet.
     /// Replaces the argument at place N with a copy of Value, which backtracking leaves there.
-    impure det "nb_setarg"(m, place: Cell, compound: Compound, value: Cell) {
+    impure det "nb_setarg"(m, place: Cell, compound: Cell, value: Cell) {
         overwrite(m, place, compound, value, assign_for_good)
     }
 
     /// '$assign'(+N, +Compound, ?Value) is semidet.
     /// `setarg/3` for a library's own state, which no program can see: the other tiers need not allow for it.
-    impure det "$assign"(m, place: Cell, compound: Compound, value: Cell) { overwrite(m, place, compound, value, assign) }
+    impure det "$assign"(m, place: Cell, compound: Cell, value: Cell) { overwrite(m, place, compound, value, assign) }
 
     /// '$nb_assign'(+N, +Compound, @Value) is semidet.
     /// Likewise for `nb_setarg/3`.
-    impure det "$nb_assign"(m, place: Cell, compound: Compound, value: Cell) {
+    impure det "$nb_assign"(m, place: Cell, compound: Cell, value: Cell) {
         overwrite(m, place, compound, value, assign_for_good)
     }
 
@@ -128,11 +127,11 @@ builtins! {
 fn overwrite(
     m: &mut Machine,
     place: Cell,
-    compound: Compound,
+    compound: Cell,
     value: Cell,
     how: fn(&mut Machine, usize, Cell),
 ) -> Result<bool> {
-    Ok(argument_offset(m, place, compound)?.map(|offset| how(m, offset, value)).is_some())
+    Ok(m.argument_offset(place, compound)?.map(|offset| how(m, offset, value)).is_some())
 }
 
 #[inline]

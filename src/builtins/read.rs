@@ -9,41 +9,41 @@ use crate::streams::{StreamId, Streams};
 use crate::syntax::{
     Ending, Lexer, Parsed, Syntax, SyntaxError, SyntaxErrorKind, TextAs, Token, Variable, WriteOptions,
 };
-use crate::term::{Cell, Error, Heap, Result, atom};
+use crate::term::{Cell, Error, Heap, Result, atom, signal};
 
 builtins! {
     /// read(-Term) is det.
     /// Reads a term that ends with a full stop, or gives `end_of_file`.
-    impure det "read"(m, term: Cell) { read(TextIn::current(m)?, m, term, &[]) }
+    impure long "read"(m, term: Cell) { read(TextIn::current(m)?, m, term, &[]) }
 
     /// read(+Stream, -Term) is det.
     /// Reads a term from Stream.
-    impure det "read"(m, stream: TextIn, term: Cell) { read(stream, m, term, &[]) }
+    impure long "read"(m, stream: TextIn, term: Cell) { read(stream, m, term, &[]) }
 
     /// read_term(-Term, +Options) is det.
     /// Like read/1, with the options `variable_names/1`, `variables/1` and `singletons/1`.
-    impure det "read_term"(m, term: Cell, options: Cell) {
+    impure long "read_term"(m, term: Cell, options: Cell) {
         let options = read_options(&m.heap, options)?;
         read(TextIn::current(m)?, m, term, &options)
     }
 
     /// read_term(+Stream, -Term, +Options) is det.
     /// Like read_term/2, from Stream.
-    impure det "read_term"(m, stream: Cell, term: Cell, options: Cell) {
+    impure long "read_term"(m, stream: Cell, term: Cell, options: Cell) {
         let options = read_options(&m.heap, options)?;
         read(TextIn::read(m, stream)?, m, term, &options)
     }
 
     /// read_term_from_atom(+Text, -Term, +Options) is det.
     /// Like read_term/2, from a text that need not end with a full stop.
-    impure det "read_term_from_atom"(m, text: Text, term: Cell, options: Cell) {
+    impure long "read_term_from_atom"(m, text: Text, term: Cell, options: Cell) {
         let options = read_options(&m.heap, options)?;
         read_text(m, &text, term, &options)
     }
 
     /// atom_to_term(+Text, -Term, -Bindings) is det.
     /// Text spells Term, whose variables are named by the `Name = Variable` pairs of Bindings.
-    impure det "atom_to_term"(m, text: Text, term: Cell, bindings: Cell) {
+    impure long "atom_to_term"(m, text: Text, term: Cell, bindings: Cell) {
         let option = m.heap.term("variable_names", &[bindings]);
         let option = Setting::read(&m.heap, option, "read_option")?;
         read_text(m, &text, term, &[option])
@@ -51,11 +51,11 @@ builtins! {
 
     /// term_to_atom(?Term, ?Atom) is det.
     /// Atom spells Term: it is read if given, and written otherwise.
-    impure det "term_to_atom"(m, term: Cell, atom: Cell) { spell(m, term, atom, TextAs::Atom) }
+    impure long "term_to_atom"(m, term: Cell, atom: Cell) { spell(m, term, atom, TextAs::Atom) }
 
     /// term_string(?Term, ?String) is det.
     /// String spells Term: it is read if given, and written otherwise.
-    impure det "term_string"(m, term: Cell, string: Cell) { spell(m, term, string, TextAs::String) }
+    impure long "term_string"(m, term: Cell, string: Cell) { spell(m, term, string, TextAs::String) }
 }
 
 impl From<SyntaxError> for Error {
@@ -134,7 +134,7 @@ fn read(stream: TextIn, m: &mut Machine, term: Cell, options: &[Setting]) -> Res
 }
 
 fn read_text(m: &mut Machine, text: &str, term: Cell, options: &[Setting]) -> Result<bool> {
-    let (heap, syntax) = (&mut m.heap, &mut m.state.get::<Io>().syntax);
+    let (heap, syntax) = (&mut m.heap, &m.state.get::<Io>().syntax);
     let parsed = parse(heap, syntax, &mut Lexer::new(text, 0), Ending::FullStopOrEndOfText, options)?;
     unify_parsed(heap, parsed, term, options)
 }
@@ -144,18 +144,16 @@ pub const QUOTES: [(&str, TextAs); 4] =
 
 fn parse<'a>(
     heap: &mut Heap,
-    syntax: &mut Syntax,
+    syntax: &Syntax,
     lexer: &mut Lexer<'a>,
     ending: Ending,
     options: &[Setting],
 ) -> Result<Option<Parsed<'a>>> {
-    let usual = syntax.double_quotes;
-    if let Some(option) = options.iter().find(|option| option.name == "double_quotes") {
-        syntax.double_quotes = option.choice(heap, &QUOTES)?;
-    }
-    let parsed = syntax.parse(heap, lexer, ending);
-    syntax.double_quotes = usual;
-    Ok(parsed?)
+    let Some(option) = options.iter().find(|option| option.name == "double_quotes") else {
+        return Ok(syntax.parse(heap, lexer, ending)?);
+    };
+    let syntax = Syntax { double_quotes: option.choice(heap, &QUOTES)?, ..syntax.clone() };
+    Ok(syntax.parse(heap, lexer, ending)?)
 }
 
 fn unify_parsed(heap: &mut Heap, parsed: Option<Parsed>, wanted: Cell, options: &[Setting]) -> Result<bool> {
@@ -163,6 +161,7 @@ fn unify_parsed(heap: &mut Heap, parsed: Option<Parsed>, wanted: Cell, options: 
         Some(parsed) => (parsed.term, parsed.variables),
         None => (atom!("end_of_file").into(), Default::default()),
     };
+    signal::ignore();
     for option in options {
         let items = match option.name.as_str() {
             "variables" => heap.variables(term),

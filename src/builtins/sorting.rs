@@ -1,7 +1,7 @@
 //! Comparing and sorting in the standard order, and grouping the answers of `bagof/3`.
 
 use crate::machine::{Arg, Machine, builtins};
-use crate::term::{Atom, Cell, Compound, Error, Heap, Result, Set, View, atom};
+use crate::term::{Atom, Cell, Compound, Error, Heap, Result, Set, View, atom, signal};
 
 builtins! {
     /// compare(?Order, @Term1, @Term2) is semidet.
@@ -17,22 +17,22 @@ builtins! {
 
     /// sort(+List, -Sorted) is det.
     /// Sorted has the elements of List in the standard order, without duplicates.
-    pure det "sort"(m, list: Cell, sorted: Cell) {
+    pure long "sort"(m, list: Cell, sorted: Cell) {
         let mut items = sorted_items(&m.heap, list, sorted)?;
-        items.dedup_by(|later, earlier| m.heap.identical(*earlier, *later));
+        items.dedup_by(|later, earlier| identical(&m.heap, *earlier, *later));
         Ok(unify_list(m, items, sorted))
     }
 
     /// msort(+List, -Sorted) is det.
     /// Sorted has the elements of List in the standard order, duplicates included.
-    pure det "msort"(m, list: Cell, sorted: Cell) {
+    pure long "msort"(m, list: Cell, sorted: Cell) {
         let items = sorted_items(&m.heap, list, sorted)?;
         Ok(unify_list(m, items, sorted))
     }
 
     /// keysort(+Pairs, -Sorted) is det.
     /// Sorts `Key-Value` pairs by their keys. Pairs with equal keys keep their order.
-    pure det "keysort"(m, pairs: Cell, sorted: Cell) {
+    pure long "keysort"(m, pairs: Cell, sorted: Cell) {
         let pairs = sorted_pairs(&m.heap, pairs)?;
         m.heap.ensure_partial_list(sorted)?;
         m.heap.items(sorted).filter(|item| !item.is_var()).try_for_each(|item| pair(&m.heap, item).map(drop))?;
@@ -42,7 +42,7 @@ builtins! {
     /// sort(+Key, +Order, +List, -Sorted) is det.
     /// Sorts on the argument at place Key, or on the whole element if Key is 0. Order is `@<` or `@>`,
     /// which keep the first of equal keys, or `@=<` or `@>=`, which keep all in their order.
-    pure det "sort"(m, key: Cell, order: Atom, items: Vec<Cell>, sorted: Cell) {
+    pure long "sort"(m, key: Cell, order: Atom, items: Vec<Cell>, sorted: Cell) {
         let path = match key {
             _ if key == Cell::int(0) => Vec::new(),
             _ if key.is_compound() => Vec::<usize>::read(m, key)?,
@@ -62,7 +62,7 @@ builtins! {
         sort_by_term(&m.heap, &mut keyed, |(key, _)| key);
         is_descending.then(|| keyed.reverse());
         if !keeps_equals {
-            keyed.dedup_by(|later, earlier| m.heap.identical(earlier.0, later.0));
+            keyed.dedup_by(|later, earlier| identical(&m.heap, earlier.0, later.0));
         }
         Ok(unify_list(m, keyed.into_iter().map(|(_, item)| item), sorted))
     }
@@ -88,7 +88,7 @@ builtins! {
     }
 
     /// '$group_answers'(+Pairs, -Groups) is det.
-    pure det "$group_answers"(m, answers: Cell, groups: Cell) {
+    pure long "$group_answers"(m, answers: Cell, groups: Cell) {
         // Witnesses that are variants become identical once they all draw on one list of variables.
         let mut shared = Vec::new();
         for answer in m.heap.list_items(answers)? {
@@ -99,6 +99,7 @@ builtins! {
                 }
             }
         }
+        // Doing that again changes nothing, so the sort may give way.
         let sorted = sorted_pairs(&m.heap, answers)?;
         let runs: Vec<_> = sorted.chunk_by(|a, b| m.heap.identical(a.0, b.0)).collect();
         let made: Vec<Cell> = runs.into_iter().map(|run| group(&mut m.heap, run)).collect();
@@ -111,11 +112,22 @@ fn unify_list(m: &mut Machine, items: impl IntoIterator<Item = Cell>, list: Cell
     m.heap.unify(list, made)
 }
 
+fn identical(heap: &Heap, left: Cell, right: Cell) -> bool {
+    signal::give_way();
+    heap.identical(left, right)
+}
+
+/// Sorting this many numbers takes some ten milliseconds.
+const HUGE: usize = 1 << 19;
+
 fn sorted_items(heap: &Heap, list: Cell, result: Cell) -> Result<Vec<Cell>> {
     let mut items = heap.list_items(list)?;
     heap.ensure_partial_list(result)?;
     if items.iter().all(|item| item.as_int().is_some()) {
-        items.sort_unstable_by_key(|item| item.bits() as i64);
+        items = signal::aside(items.len() > HUGE, move || {
+            items.sort_unstable_by_key(|item| item.bits() as i64);
+            items
+        });
     } else {
         sort_by_term(heap, &mut items, |item| item);
     }
@@ -128,15 +140,19 @@ const RANKED_LENGTH: usize = 24;
 const RANKED_DEPTH: usize = 4;
 
 /// A stable sort. Most comparisons are settled by ranks, which spares them a visit to the heap.
-fn sort_by_term<T: Copy>(heap: &Heap, items: &mut [T], term: impl Fn(T) -> Cell) {
+fn sort_by_term<T: Copy + Send + 'static>(heap: &Heap, items: &mut [T], term: impl Fn(T) -> Cell) {
     let terms = items.iter().map(|&item| term(item));
     let Some(ranks) = (items.len() >= RANKED_LENGTH).then(|| ranks(heap, terms.collect())).flatten() else {
         return sort_by_comparing(heap, items, &mut Vec::new(), term);
     };
     let mut ranked: Vec<(u64, T)> = ranks.into_iter().zip(items.iter().copied()).collect();
-    ranked.sort_by_key(|&(rank, _)| rank);
+    ranked = signal::aside(ranked.len() > HUGE, move || {
+        ranked.sort_by_key(|&(rank, _)| rank);
+        ranked
+    });
     let mut spare = Vec::new();
     for ties in ranked.chunk_by_mut(|a, b| a.0 == b.0).filter(|ties| ties.len() > 1) {
+        signal::give_way();
         sort_by_comparing(heap, ties, &mut spare, |(_, item)| term(item));
     }
     items.iter_mut().zip(ranked).for_each(|(item, (_, sorted))| *item = sorted);
@@ -150,11 +166,15 @@ const CHECKED_SIZE: usize = 128;
 /// The standard library's sort may panic where the order is not transitive, as among cyclic terms.
 fn sort_by_comparing<T: Copy>(heap: &Heap, items: &mut [T], spare: &mut Vec<T>, term: impl Fn(T) -> Cell) {
     let is_small_tree = |&item: &T| {
+        signal::give_way();
         let mut steps = 0..CHECKED_SIZE;
         heap.find_in_tree(term(item), |_| steps.next().is_none().then_some(())).is_none()
     };
     if items.len() >= LONG && items.iter().all(is_small_tree) {
-        items.sort_by(|&a, &b| heap.compare(term(a), term(b)));
+        items.sort_by(|&a, &b| {
+            signal::give_way();
+            heap.compare(term(a), term(b))
+        });
     } else {
         merge_sort(items, spare, &|a, b| heap.compare(term(a), term(b)).is_gt());
     }
@@ -187,6 +207,7 @@ fn merge_sort<T: Copy>(items: &mut [T], spare: &mut Vec<T>, is_after: &impl Fn(T
     spare.extend_from_slice(&items[..middle]);
     let (mut left, mut right) = (0, middle);
     while left < middle && right < items.len() {
+        signal::give_way();
         let takes_right = is_after(spare[left], items[right]);
         items[left + right - middle] =
             std::hint::select_unpredictable(takes_right, items[right], spare[left]);
@@ -200,6 +221,7 @@ fn ranks(heap: &Heap, mut terms: Vec<Cell>) -> Option<Vec<u64>> {
     for _ in 0..RANKED_DEPTH {
         let Some(first) = heap.as_compound(terms[0]).filter(|first| first.arity() > 0) else { break };
         for term in &mut terms {
+            signal::give_way();
             *term = heap.arg(heap.as_compound(*term).filter(|other| other.functor == first.functor)?, 0);
         }
     }
@@ -217,11 +239,12 @@ fn ranks(heap: &Heap, mut terms: Vec<Cell>) -> Option<Vec<u64>> {
         (View::Str(_), View::Str(text)) => Some(of_text(text)),
         _ => None,
     };
-    terms.iter().copied().map(rank).collect()
+    terms.iter().copied().inspect(|_| signal::give_way()).map(rank).collect()
 }
 
 #[inline]
 fn pair(heap: &Heap, term: Cell) -> Result<[Cell; 2]> {
+    signal::give_way();
     heap.matches(term, atom!("-")).ok_or_else(|| Error::expected("pair", term))
 }
 

@@ -11,7 +11,7 @@ use super::text::{Text, any_text, atomic_text, ensure_text_room, push_atomic_tex
 use super::write::deliver;
 use crate::machine::{Arg, Machine, Solutions, builtins};
 use crate::syntax::TextAs;
-use crate::term::{Cell, Error, Heap, Result};
+use crate::term::{Cell, Error, Heap, Result, signal};
 
 builtins! {
     /// atom_concat(?Front, ?Back, ?Atom) is nondet.
@@ -28,14 +28,14 @@ builtins! {
 
     /// atomic_list_concat(+List, -Atom) is det.
     /// Atom is the atomic items of List, end to end.
-    pure det "atomic_list_concat"(m, list: Cell, atom: Cell) {
+    pure long "atomic_list_concat"(m, list: Cell, atom: Cell) {
         let text = join(&m.heap, list, "")?;
         Ok(unify_text(&mut m.heap, atom, &text, TextAs::Atom))
     }
 
     /// atomic_list_concat(?List, +Separator, ?Atom) is semidet.
     /// Atom is the items of List with Separator between them. Splits Atom if List is not ground.
-    pure det "atomic_list_concat"(m, list: Cell, separator: Text, atom: Cell) {
+    pure long "atomic_list_concat"(m, list: Cell, separator: Text, atom: Cell) {
         let heap = &mut m.heap;
         if atom.is_var() || heap.is_ground(list) {
             let text = join(heap, list, &separator)?;
@@ -55,11 +55,12 @@ builtins! {
 
     /// split_string(+String, +Separators, +Padding, -Parts) is det.
     /// Parts are the strings between the characters of Separators, with those of Padding trimmed off.
-    pure det "split_string"(m, string: Text, separators: Text, padding: Text, parts: Cell) {
+    pure long "split_string"(m, string: Text, separators: Text, padding: Text, parts: Cell) {
         let is_padding = |c| padding.chars().any(|other| other == c);
         let mut found = SmallVec::<[Cell; 16]>::new();
         let mut rest = Some(string.trim_end_matches(is_padding));
         while let Some(text) = rest.map(|text| text.trim_start_matches(is_padding)) {
+            signal::give_way();
             let split = text.split_once(|c| separators.chars().any(|other| other == c));
             found.push(m.heap.string(split.map_or(text, |(part, _)| part).trim_end_matches(is_padding)));
             rest = split.map(|(_, rest)| rest);
@@ -100,6 +101,7 @@ fn join(heap: &Heap, list: Cell, separator: &str) -> Result<CompactString> {
         return Err(if end.is_var() { Error::instantiation() } else { Error::wrong_type("list", list) });
     }
     for (index, item) in heap.items(list).enumerate() {
+        signal::give_way();
         text.push_str(if index > 0 { separator } else { "" });
         push_atomic_text(&mut text, heap, item).ok_or_else(|| Error::expected("atomic", item))?;
         ensure_text_room(heap, text.len())?;

@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
-use cpu_time::{ProcessTime, ThreadTime};
+use cpu_time::ProcessTime;
 
 use crate::machine::{Machine, builtins};
-use crate::term::{Atom, Attributes, Cell, Error, Fault, Map, Result};
+use crate::term::{Atom, Attributes, Cell, Error, Fault, Map, Result, signal};
 
 /// How soon a sleep notices an interrupt or a time limit.
 const NAP: Duration = Duration::from_millis(10);
@@ -159,11 +159,11 @@ fn statistic(m: &mut Machine, key: Atom) -> Result<Cell> {
     };
     let epoch = since_epoch().saturating_sub(elapsed);
     Ok(match m.heap.atoms.text(key) {
-        "cputime" => m.heap.float(ThreadTime::now().as_duration().as_secs_f64()),
+        "cputime" => m.heap.float(signal::cpu_time().as_secs_f64()),
         "process_cputime" => m.heap.float(ProcessTime::now().as_duration().as_secs_f64()),
         "epoch" | "process_epoch" => m.heap.float(epoch.as_secs_f64()),
         "collected_time" => m.heap.float(collection_time.as_secs_f64()),
-        "runtime" => with_change(m, ThreadTime::now().as_duration().as_millis(), 0),
+        "runtime" => with_change(m, signal::cpu_time().as_millis(), 0),
         "walltime" => with_change(m, elapsed.as_millis(), 0),
         "real_time" => with_change(m, since_epoch().as_secs().into(), epoch.as_secs().into()),
         "inferences" => Cell::int(m.inferences() as i64),
@@ -183,7 +183,7 @@ fn statistic(m: &mut Machine, key: Atom) -> Result<Cell> {
 /// Adds a limit, and unifies `handle` with what lifts it.
 fn impose(m: &mut Machine, limit: Limit, handle: Cell) -> bool {
     if m.state.peek::<Limits>().is_none() {
-        m.hooks.poll.push(check_limits);
+        m.hooks.signal.push(check_limits);
     }
     let limits = &mut m.state.get::<Limits>().0;
     limits.push(limit);

@@ -6,7 +6,7 @@ use foldhash::fast::FixedState;
 
 use crate::machine::{Arg, Machine, Out, Solutions, builtins};
 use crate::term::{
-    Atom, Attributes, Cell, Compound, Error, Functor, Heap, ListEnd, Map, Number, Result, View, atom,
+    Atom, Attributes, Cell, Compound, Error, Functor, Heap, ListEnd, Map, Result, View, atom, signal,
 };
 
 builtins! {
@@ -30,11 +30,11 @@ builtins! {
 
     /// cyclic_term(@Term) is semidet.
     /// Term contains itself, or a subterm that does.
-    pure det "cyclic_term"(m, term: Cell) { Ok(!m.heap.is_acyclic(term)) }
+    pure long "cyclic_term"(m, term: Cell) { Ok(!m.heap.is_acyclic(term)) }
 
     /// acyclic_term(@Term) is semidet.
     /// Term is a finite tree.
-    pure det "acyclic_term"(m, term: Cell) { Ok(m.heap.is_acyclic(term)) }
+    pure long "acyclic_term"(m, term: Cell) { Ok(m.heap.is_acyclic(term)) }
 
     /// @Term1 =@= @Term2 is semidet.
     /// The terms are the same but for the names of their variables.
@@ -109,16 +109,16 @@ builtins! {
 
     /// arg(?N, +Compound, ?Argument) is nondet.
     /// Argument is at place N in Compound, counted from 1.
-    pure nondet "arg"(m, place: Cell, compound: Compound, value: Cell) {
+    pure nondet "arg"(m, place: Cell, term: Cell, value: Cell) {
         if !place.is_var() {
-            return Ok(unify_argument(m, place, compound, value)?.into());
+            return Ok(m.argument([place, term])?.is_some_and(|found| m.heap.unify(value, found)).into());
         }
+        let compound = Compound::read(m, term)?;
         Ok(Solutions::lazy(1..=compound.arity(), |m, place| {
             let argument = m.heap.arg(m.heap.layout(m.arg(1)), place - 1);
             Ok(m.heap.unify_immediate(m.arg(0), place.into()) && m.heap.unify(m.arg(2), argument))
         }))
     }
-
 
     /// ?Term =.. ?List is semidet.
     /// List holds the name of Term, then its arguments.
@@ -151,33 +151,33 @@ builtins! {
 
     /// copy_term(@Term, -Copy) is det.
     /// Copy is Term with fresh variables, which have copies of the attributes.
-    pure det "copy_term"(m, term: Cell, copy: Cell) { Ok(unify_copy(m, term, copy, Attributes::Keep)) }
+    pure long "copy_term"(m, term: Cell, copy: Cell) { Ok(unify_copy(m, term, copy, Attributes::Keep)) }
 
     /// copy_term_nat(@Term, -Copy) is det.
     /// Copy is Term with fresh variables, which have no attributes.
-    pure det "copy_term_nat"(m, term: Cell, copy: Cell) { Ok(unify_copy(m, term, copy, Attributes::Drop)) }
+    pure long "copy_term_nat"(m, term: Cell, copy: Cell) { Ok(unify_copy(m, term, copy, Attributes::Drop)) }
 
     /// duplicate_term(@Term, -Copy) is det.
     /// Like `copy_term/2`, but copies ground terms too, so that `setarg/3` leaves Term alone.
-    pure det "duplicate_term"(m, term: Cell, copy: Cell) {
+    pure long "duplicate_term"(m, term: Cell, copy: Cell) {
         let made = m.heap.duplicate(term, Attributes::Keep);
         Ok(m.heap.unify(copy, made))
     }
 
     /// term_variables(@Term, -Variables) is det.
     /// Variables lists the variables of Term, each once, in order of first occurrence.
-    pure det "term_variables"(m, term: Cell, list: Cell) {
+    pure long "term_variables"(m, term: Cell, list: Cell) {
         m.heap.ensure_partial_list(list)?;
         Ok(unify_variables(m, term, list, Cell::NIL))
     }
 
     /// term_variables(@Term, -Variables, ?Tail) is det.
     /// Like `term_variables/2`, with a list that ends in Tail.
-    pure det "term_variables"(m, term: Cell, list: Cell, tail: Cell) { Ok(unify_variables(m, term, list, tail)) }
+    pure long "term_variables"(m, term: Cell, list: Cell, tail: Cell) { Ok(unify_variables(m, term, list, tail)) }
 
     /// term_singletons(@Term, -Variables) is det.
     /// Variables lists the variables that occur once in Term.
-    pure det "term_singletons"(m, term: Cell, list: Cell) {
+    pure long "term_singletons"(m, term: Cell, list: Cell) {
         let found = m.heap.list(&singletons(&m.heap, term));
         Ok(m.heap.unify(list, found))
     }
@@ -191,7 +191,7 @@ builtins! {
 
     /// numbervars(?Term, +Start, -End) is det.
     /// Binds the variables of Term to `'$VAR'(N)`, from Start to End-1, which print as `A`, `B` and so on.
-    pure det "numbervars"(m, term: Cell, start: i64, end: Cell) {
+    pure long "numbervars"(m, term: Cell, start: i64, end: Cell) {
         let next = number_variables(m, term, start)?;
         let next = m.heap.integer(next);
         Ok(m.heap.unify(end, next))
@@ -199,7 +199,7 @@ builtins! {
 
     /// numbervars(?Term) is det.
     /// The same as `numbervars(Term, 0, _)`.
-    pure det "numbervars"(m, term: Cell) { number_variables(m, term, 0).map(|_| true) }
+    pure long "numbervars"(m, term: Cell) { number_variables(m, term, 0).map(|_| true) }
 
     /// term_hash(@Term, -Hash) is det.
     /// Hash is an integer of 24 bits that depends on Term alone. It stays unbound if Term is not ground.
@@ -260,23 +260,6 @@ fn argument_list(m: &mut Machine, compound: Compound) -> Cell {
     (0..compound.arity()).rev().fold(Cell::NIL, |tail, index| m.heap.cons(m.heap.arg(compound, index), tail))
 }
 
-/// Where the argument at a place counted from 1 is, if the compound has one.
-#[inline]
-pub(super) fn argument_offset(m: &Machine, place: Cell, compound: Compound) -> Result<Option<usize>> {
-    match place.as_int() {
-        Some(place) => {
-            Ok((1..=compound.arity() as i64).contains(&place).then(|| compound.offset_of(place as usize - 1)))
-        }
-        None if matches!(m.heap.as_number(place), Some(Number::Int(_) | Number::Big(_))) => Ok(None),
-        None => Err(Error::expected("integer", place)),
-    }
-}
-
-#[inline]
-fn unify_argument(m: &mut Machine, place: Cell, compound: Compound, value: Cell) -> Result<bool> {
-    Ok(argument_offset(m, place, compound)?.is_some_and(|offset| m.heap.unify(value, m.heap.get(offset))))
-}
-
 fn unify_copy(m: &mut Machine, term: Cell, copy: Cell, attributes: Attributes) -> bool {
     let made = if m.heap.is_ground(term) { term } else { m.heap.duplicate(term, attributes) };
     m.heap.unify(copy, made)
@@ -292,6 +275,7 @@ pub(super) fn singletons(heap: &Heap, term: Cell) -> Vec<Cell> {
     // Whatever lies in a compound that is met twice occurs twice, and a third visit adds nothing.
     let (mut visits, mut todo) = (Map::<Cell, u8>::new(), vec![term]);
     while let Some(part) = todo.pop().map(|part| heap.deref(part)) {
+        signal::give_way();
         if part.is_var() || part.is_compound() {
             let count = visits.entry(part).or_default();
             todo.extend(

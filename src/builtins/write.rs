@@ -11,27 +11,27 @@ use crate::term::{Cell, Error, Functor, Heap, Result, atom};
 builtins! {
     /// write(@Term) is det.
     /// Writes Term with operators and without quotes.
-    impure det "write"(m, term: Cell) { write(TextOut::current(m)?, m, term, &WriteOptions::write(), "") }
+    impure long "write"(m, term: Cell) { write(TextOut::current(m)?, m, term, &WriteOptions::write(), "") }
 
     /// write(+Stream, @Term) is det.
     /// Like write/1, to Stream.
-    impure det "write"(m, stream: TextOut, term: Cell) { write(stream, m, term, &WriteOptions::write(), "") }
+    impure long "write"(m, stream: TextOut, term: Cell) { write(stream, m, term, &WriteOptions::write(), "") }
 
     /// writeln(@Term) is det.
     /// Like write/1, then ends the line.
-    impure det "writeln"(m, term: Cell) { write(TextOut::current(m)?, m, term, &WriteOptions::write(), "\n") }
+    impure long "writeln"(m, term: Cell) { write(TextOut::current(m)?, m, term, &WriteOptions::write(), "\n") }
 
     /// writeln(+Stream, @Term) is det.
     /// Like writeln/1, to Stream.
-    impure det "writeln"(m, stream: TextOut, term: Cell) { write(stream, m, term, &WriteOptions::write(), "\n") }
+    impure long "writeln"(m, stream: TextOut, term: Cell) { write(stream, m, term, &WriteOptions::write(), "\n") }
 
     /// writeq(@Term) is det.
     /// Writes Term with the quotes that read/1 needs.
-    impure det "writeq"(m, term: Cell) { write(TextOut::current(m)?, m, term, &WriteOptions::writeq(), "") }
+    impure long "writeq"(m, term: Cell) { write(TextOut::current(m)?, m, term, &WriteOptions::writeq(), "") }
 
     /// writeq(+Stream, @Term) is det.
     /// Like writeq/1, to Stream.
-    impure det "writeq"(m, stream: TextOut, term: Cell) { write(stream, m, term, &WriteOptions::writeq(), "") }
+    impure long "writeq"(m, stream: TextOut, term: Cell) { write(stream, m, term, &WriteOptions::writeq(), "") }
 
     /// print(@Term) is det.
     /// Like writeq/1, unless the program's `portray/1` succeeds on Term.
@@ -43,23 +43,23 @@ builtins! {
 
     /// write_canonical(@Term) is det.
     /// Writes Term with quotes and without operators.
-    impure det "write_canonical"(m, term: Cell) { write(TextOut::current(m)?, m, term, &canonical(&m.heap, term), "") }
+    impure long "write_canonical"(m, term: Cell) { write(TextOut::current(m)?, m, term, &canonical(&m.heap, term), "") }
 
     /// write_canonical(+Stream, @Term) is det.
     /// Like write_canonical/1, to Stream.
-    impure det "write_canonical"(m, stream: TextOut, term: Cell) { write(stream, m, term, &canonical(&m.heap, term), "") }
+    impure long "write_canonical"(m, stream: TextOut, term: Cell) { write(stream, m, term, &canonical(&m.heap, term), "") }
 
     /// write_term(@Term, +Options) is det.
     /// Writes Term under `quoted/1`, `ignore_ops/1`, `numbervars/1`, `max_depth/1`, `spacing/1`,
     /// `priority/1`, `variable_names/1`, `fullstop/1` and `nl/1`.
-    impure det "write_term"(m, term: Cell, options: Cell) {
+    impure long "write_term"(m, term: Cell, options: Cell) {
         let text = text_with_options(m, term, options)?;
         TextOut::current(m)?.put(m, &text)
     }
 
     /// write_term(+Stream, @Term, +Options) is det.
     /// Like write_term/2, to Stream.
-    impure det "write_term"(m, stream: TextOut, term: Cell, options: Cell) {
+    impure long "write_term"(m, stream: TextOut, term: Cell, options: Cell) {
         let text = text_with_options(m, term, options)?;
         stream.put(m, &text)
     }
@@ -95,7 +95,7 @@ pub fn term_text(m: &mut Machine, term: Cell, options: &WriteOptions) -> String 
 }
 
 fn print(stream: TextOut, m: &mut Machine, term: Cell) -> Result<bool> {
-    let text = printed(m, term)?;
+    let text = m.stoppably(|m| printed(m, term))?;
     stream.put(m, &text)
 }
 

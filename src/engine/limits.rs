@@ -157,7 +157,8 @@ impl Interrupter {
 }
 
 pub(super) fn install(m: &mut Machine) {
-    m.hooks.poll.push(enforce);
+    m.hooks.signal.push(enforce);
+    m.hooks.poll.push(enforce_memory);
 }
 
 /// The error for an interruption that no query has met yet.
@@ -169,25 +170,27 @@ pub(super) fn take_interruption(m: &mut Machine) -> Option<term::Error> {
 
 fn enforce(m: &mut Machine) -> term::Result<()> {
     take_interruption(m).map_or(Ok(()), Err)?;
-    let Some(Budget { deadline, last_inference, memory }) = m.state.get::<Guard>().budget else {
+    let Some(Budget { deadline, last_inference, .. }) = m.state.get::<Guard>().budget else {
         return Ok(());
     };
     let inferences_left = last_inference.map_or(u64::MAX, |last| last.saturating_sub(m.inferences()));
     m.poll_within(inferences_left);
     deadline.inspect(|&deadline| m.poll_by(deadline));
-    let is_over = |m: &mut Machine| {
-        memory.is_some_and(|bytes| m.stacks_bytes() + m.data_bytes() + m.streams().held() > bytes)
-    };
-    if is_over(m) {
-        m.collect_garbage(true);
-    }
     let limit = match () {
         () if inferences_left == 0 => Limit::Inferences,
         () if deadline.is_some_and(|deadline| Instant::now() >= deadline) => Limit::Time,
-        () if is_over(m) => Limit::Memory,
         () => return Ok(()),
     };
     Err(stop(&mut m.heap, &Error::Limit(limit)))
+}
+
+fn enforce_memory(m: &mut Machine) -> term::Result<()> {
+    let Some(bytes) = m.state.get::<Guard>().budget.and_then(|budget| budget.memory) else { return Ok(()) };
+    let is_over = |m: &mut Machine| m.stacks_bytes() + m.data_bytes() + m.streams().held() > bytes;
+    if is_over(m) {
+        m.collect_garbage(true);
+    }
+    if is_over(m) { Err(stop(&mut m.heap, &Error::Limit(Limit::Memory))) } else { Ok(()) }
 }
 
 /// The balls that carry each cause through Prolog.

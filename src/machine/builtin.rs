@@ -13,6 +13,7 @@ use crate::term::{Atom, Cell, Functor, Heap, Result, atom};
 /// [arguments](super::Arg). `pure` promises that the outcome depends on the arguments alone and that
 /// nothing else changes. The kinds are:
 /// - `det`: gives `Result<bool>`, and must not run Prolog, since it may run in the middle of a clause;
+/// - `long`: a `det` that runs [stoppably](Machine::stoppably), for one that huge terms can keep busy;
 /// - `callback`: gives `Result<bool>`, and may run Prolog;
 /// - `nondet`: gives `Result<Solutions>`, and may run Prolog.
 ///
@@ -34,6 +35,7 @@ macro_rules! builtins {
     (@run inline $signature:tt ;) => { $crate::machine::Run::Inline };
     (@run code $signature:tt { $code:expr }) => { $crate::machine::Run::Code($code) };
     (@run det $($rest:tt)*) => { $crate::machine::Run::Det(builtins!(@closure $($rest)*)) };
+    (@run long $($rest:tt)*) => { $crate::machine::Run::Det(|m| m.stoppably(builtins!(@closure $($rest)*))) };
     (@run callback $($rest:tt)*) => { $crate::machine::Run::Callback(builtins!(@closure $($rest)*)) };
     (@run nondet $($rest:tt)*) => { $crate::machine::Run::Nondet(builtins!(@closure $($rest)*)) };
     (@closure ($m:ident $(, $arg:ident : $type:ty)* $(,)?) $body:block) => {

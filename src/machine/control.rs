@@ -109,7 +109,7 @@ builtins! {
     }
 
     /// '$add_to_bag'(@Term) is det.
-    pure det "$add_to_bag"(m, term: Cell) {
+    pure long "$add_to_bag"(m, term: Cell) {
         let Some((bag, _)) = m.bags[..m.open_bags].last_mut() else { return Ok(false) };
         let before = bag.bytes();
         m.heap.add_to_bag(bag, term);
@@ -131,7 +131,7 @@ builtins! {
 
     /// throw(+Ball).
     /// Ends the goals up to the innermost `catch/3` whose catcher unifies with a copy of Ball.
-    pure det "throw"(m, ball: Cell) {
+    pure long "throw"(m, ball: Cell) {
         Err(if ball.is_var() { Error::instantiation() } else { Error::ball(&mut m.heap, ball) })
     }
 

@@ -22,6 +22,9 @@ impl Machine {
     /// gives the error. `has_frame` tells whether the code of `op` still has its frame.
     #[cold]
     pub(super) fn throw(&mut self, error: Error, has_frame: bool, op: &Op) -> Result<Address> {
+        if let Fault::Postponed = error.fault() {
+            return self.attend_before(op);
+        }
         let is_new = matches!(error.fault(), Fault::Formal { .. }) || matches!(op.kind, Kind::Builtin(_));
         if is_new {
             self.error_operation = self.failed_operation(op);

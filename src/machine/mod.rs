@@ -83,6 +83,9 @@ pub struct Hooks {
     pub autoload: Option<Autoloader>,
     /// Run every few thousand inferences, and soon after [`Signal::raise`]. They may run Prolog.
     pub poll: Vec<fn(&mut Machine) -> Result<()>>,
+    /// Run before those, and also when a long step gives way in the middle of a clause. So they must
+    /// neither run Prolog nor collect.
+    pub signal: Vec<fn(&mut Machine) -> Result<()>>,
     /// Mark the atoms of the records that [`Machine::state`] holds.
     pub mark_atoms: Vec<fn(&mut Machine, &mut Bits)>,
     /// Compiles a hot site.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::stack::{Entry, SLOTS};
 use super::{Address, Machine};
 use crate::compile::{Op, Operand};
-use crate::term::{Cell, Error, Result, atom};
+use crate::term::{Cell, Error, Fault, Result, atom, signal};
 
 /// The most inferences between two polls.
 const QUANTUM: i64 = 8192;
@@ -141,8 +141,42 @@ impl Machine {
     /// Runs the poll hooks, which may end the query with an error. A callback builtin that works for long
     /// without running Prolog calls this whenever [`Signal::is_raised`].
     pub fn attend(&mut self) -> Result<()> {
-        self.signal.is_raised.store(false, Ordering::SeqCst);
+        self.answer_signal()?;
         (0..self.hooks.poll.len()).try_for_each(|index| self.hooks.poll[index](self))
+    }
+
+    fn answer_signal(&mut self) -> Result<()> {
+        self.signal.is_raised.store(false, Ordering::SeqCst);
+        (0..self.hooks.signal.len()).try_for_each(|index| self.hooks.signal[index](self))
+    }
+
+    /// Runs work that may [give way](signal::give_way), in which case the running op starts again from
+    /// its beginning. So the op must bind and change nothing until it has passed the last such place.
+    #[inline(always)]
+    pub fn stoppably<T>(&mut self, work: impl FnOnce(&mut Machine) -> Result<T>) -> Result<T> {
+        let seed = self.heap.random.get_seed();
+        // SAFETY: the machine keeps its signal for as long as it lives.
+        unsafe { signal::unless_raised(&raw const self.signal.is_raised, || work(self)) }.unwrap_or_else(
+            || {
+                self.heap.random.seed(seed);
+                Err(Fault::Postponed.into())
+            },
+        )
+    }
+
+    /// Answers the signal that an op gave way to, and gives where to go on.
+    #[cold]
+    pub(super) fn attend_before(&mut self, op: &Op) -> Result<Address> {
+        self.suspend(op);
+        let outcome = self.answer_signal();
+        let again = self.resume();
+        outcome.map(|()| again).or_else(|error| self.interrupt(error, op.has_frame, op))
+    }
+
+    fn interrupt(&mut self, error: Error, has_frame: bool, op: &Op) -> Result<Address> {
+        // What interrupts a call is no part of its result.
+        self.heap.note_effect();
+        self.throw(error, has_frame, op)
     }
 
     #[inline(always)]
@@ -159,19 +193,19 @@ impl Machine {
         self.suspend(site);
         let is_due = self.fuel < 0 || self.heap.top() > self.signal.heap_limit();
         match if is_due { self.poll() } else { Ok(()) } {
-            Err(error) => {
-                // What interrupts a call is no part of its result.
-                self.heap.note_effect();
-                self.throw(error, false, site)
-            }
             Ok(()) if self.heap.has_woken() => self.call_woken(site),
             Ok(()) => Ok(self.resume()),
+            Err(error) => self.interrupt(error, false, site),
         }
     }
 
     fn poll(&mut self) -> Result<()> {
         self.refuel(if self.settings.always_collect { 0 } else { QUANTUM });
 
+        if self.signal.is_raised() {
+            // A collection may take long.
+            self.answer_signal()?;
+        }
         let atoms_are_due = self.heap.atoms.bytes() > self.meter.collect_atoms_at;
         if atoms_are_due
             || self.heap.top() > self.meter.collect_heap_at

@@ -73,6 +73,8 @@ impl Machine {
         if query.progress == Progress::Over {
             return Ok(false);
         }
+        // Prolog may do anything, so a builtin that runs some cannot start again.
+        crate::term::signal::ignore();
         let era = self.heap.atoms.next_era();
         self.running.push(if self.running.is_empty() { 0 } else { era });
         let (context, builtin) = (self.context, self.builtin);

@@ -178,7 +178,7 @@ impl Machine {
         if let Some([x, y]) = self.floats(op, operands) {
             return Ok(relation.holds(x.partial_cmp(&y)));
         }
-        let (left, right) = self.evaluate_pair(op, operands)?;
+        let (left, right) = self.stoppably(|m| m.evaluate_pair(op, operands))?;
         Ok(relation.holds(left.compare(&right)))
     }
 
@@ -229,8 +229,10 @@ impl Machine {
             let result = function.on_floats(x, y)?;
             return Ok(self.wide_result(op, &result));
         }
-        let (left, right) = self.evaluate_pair(op, operands)?;
-        let result = function.apply(&self.heap, left, right)?;
+        let result = self.stoppably(|m| {
+            let (left, right) = m.evaluate_pair(op, operands)?;
+            function.apply(&m.heap, left, right)
+        })?;
         Ok(self.wide_result(op, &result))
     }
 
@@ -247,8 +249,10 @@ impl Machine {
 
     #[inline(never)]
     fn apply_wide_unary(&mut self, op: &Op, function: Unary, operand: Cell) -> Result<Cell> {
-        let value = self.evaluate_pair(op, [operand, Cell::int(0)])?.0;
-        let result = function.apply(&mut self.heap, value)?;
+        let result = self.stoppably(|m| {
+            let value = m.evaluate_pair(op, [operand, Cell::int(0)])?.0;
+            function.apply(&mut m.heap, value)
+        })?;
         Ok(self.wide_result(op, &result))
     }
 
@@ -264,15 +268,18 @@ impl Machine {
     /// The argument of a compound with this number, if it has one.
     #[inline(always)]
     pub fn argument(&mut self, [index, term]: [Cell; 2]) -> Result<Option<Cell>> {
+        Ok(self.argument_offset(index, term)?.map(|offset| self.heap.get(offset)))
+    }
+
+    /// Where that argument is. Both terms are dereferenced.
+    #[inline(always)]
+    pub fn argument_offset(&self, index: Cell, term: Cell) -> Result<Option<usize>> {
         if index.as_int().is_none() && !self.heap.as_number(index).is_some_and(|number| number.is_integer()) {
             return Err(Error::expected("integer", index));
         }
         let compound = self.heap.as_compound(term).ok_or_else(|| Error::expected("compound", term))?;
-        let place = index
-            .as_int()
-            .and_then(|index| usize::try_from(index - 1).ok())
-            .filter(|&place| place < compound.arity());
-        Ok(place.map(|place| self.heap.get(compound.offset_of(place))))
+        let place = index.as_int().and_then(|index| usize::try_from(index - 1).ok());
+        Ok(place.filter(|&place| place < compound.arity()).map(|place| compound.offset_of(place)))
     }
 
     /// Keeps a mark in two registers, as integers: the heap's top is a multiple of the cell size.

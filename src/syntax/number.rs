@@ -2,6 +2,7 @@
 
 use std::fmt::{self, Display};
 
+use dashu_base::BitTest;
 use dashu_int::{IBig, UBig};
 use dashu_ratio::RBig;
 use nom::branch::alt;
@@ -13,7 +14,10 @@ use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 
 use super::quoted::escape;
-use crate::term::Number;
+use crate::term::{Number, signal};
+
+/// An integer with more digits than this takes long to read or write.
+const MANY_DIGITS: usize = 200_000;
 
 type Parsed<'a, T> = IResult<&'a str, T, ()>;
 
@@ -49,7 +53,9 @@ fn integer(digits: &str, radix: u32) -> Number {
 }
 
 fn natural(digits: &str, radix: u32) -> UBig {
-    UBig::from_str_radix(&digits.replace(' ', ""), radix).expect("the digits were checked against the radix")
+    let digits = digits.replace(' ', "");
+    signal::aside(digits.len() > MANY_DIGITS, move || UBig::from_str_radix(&digits, radix))
+        .expect("the digits were checked against the radix")
 }
 
 fn character_code(input: &str) -> Parsed<'_, Number> {
@@ -113,6 +119,10 @@ impl Display for Number {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match *self {
             Number::Int(value) => value.fmt(out),
+            Number::Big(ref value) if value.bit_len() > 3 * MANY_DIGITS => {
+                let value = value.clone();
+                out.write_str(&signal::aside(true, move || value.to_string()))
+            }
             Number::Big(ref value) => value.fmt(out),
             Number::Rational(ref value) => write!(out, "{}r{}", value.numerator(), value.denominator()),
             Number::Float(value) if value.is_nan() => out.write_str("1.5NaN"),

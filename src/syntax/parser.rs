@@ -7,7 +7,7 @@ use super::number::{negate, number};
 use super::ops::{Fixity, MAX_PRIORITY, Op, Operators};
 use super::token::{Lexer, Token};
 use super::{Span, SyntaxError, SyntaxErrorKind as Kind};
-use crate::term::{Atom, Cell, Heap, Number, atom};
+use crate::term::{Atom, Cell, Heap, Number, atom, signal};
 
 /// What quoted text reads as.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -208,6 +208,7 @@ impl<'a, 'b> Parser<'a, 'b> {
     fn term(&mut self) -> Result<Cell, SyntaxError> {
         let mut next = Next::Operand;
         loop {
+            signal::give_way();
             let (token, span) = self.lexer.token()?;
             let is_name = matches!(token, Token::Name(_) | Token::QuotedName(_));
             next = match next {

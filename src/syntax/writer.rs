@@ -1,14 +1,15 @@
 //! Writes terms as text. What is left to write waits on an explicit stack, so any depth prints.
 
 use std::fmt::Write;
+use std::ops::Range;
 
 use super::chars::{is_symbol, is_variable_name, is_word, needs_quotes};
 use super::ops::{ARGUMENT_PRIORITY, Fixity, MAX_PRIORITY, Op, Operators};
 use super::quoted::quote;
-use crate::term::{Atom, CELL_BYTES, Cell, Compound, Functor, Heap, Map, View, atom};
+use crate::term::{Atom, CELL_BYTES, Cell, Compound, Functor, Heap, Map, View, atom, signal};
 
-/// A term is searched for cycles only once it has printed this many compounds.
-const COMPOUNDS_BEFORE_CYCLE_CHECK: usize = 4096;
+/// A term is searched for cycles once it has printed this many compounds, and gives way as often.
+const STRETCH: usize = 4096;
 
 /// Text to write in place of certain variables or compounds.
 pub type Labels = Map<Cell, String>;
@@ -67,15 +68,23 @@ pub fn variable_name(n: u64) -> String {
 pub fn write_term(out: &mut String, heap: &Heap, ops: &Operators, options: &WriteOptions, term: Cell) {
     let start = out.len();
     let whole = Task::Term { term, priority: options.priority, depth: 1, is_operand: false };
-    let mut writer =
-        Writer { out, start, heap, ops, options, tasks: Vec::new(), after: After::Token, compounds: 0 };
+    let mut writer = Writer {
+        out,
+        start,
+        heap,
+        ops,
+        options,
+        tasks: Vec::new(),
+        after: After::Token,
+        compounds: 0,
+        texts: None,
+    };
     writer.perform(whole);
-    if writer.run(COMPOUNDS_BEFORE_CYCLE_CHECK) {
+    if writer.run(STRETCH) {
         return;
     }
     if options.max_depth > 0 || heap.is_acyclic(term) {
-        writer.run(usize::MAX);
-        return;
+        return writer.finish();
     }
     let entries = heap.cycle_entries(term);
     let mut options = options.clone();
@@ -107,10 +116,22 @@ enum Task {
     Infix(Atom),
     Postfix(Atom),
     Punctuation(char),
+    /// The end of the newest compound that is being noted in `texts`.
+    Written,
+}
+
+/// All that the text of a compound depends on: itself, its priority, its depth and what comes before.
+type Context = (Cell, u16, usize, Option<char>, After);
+
+/// Where compounds were written, so that one that comes again is copied.
+#[derive(Default)]
+struct Texts {
+    written: Map<Context, Range<usize>>,
+    open: Vec<(Context, usize)>,
 }
 
 /// What was written last, as far as it decides whether a space must follow.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum After {
     Token,
     Prefix,
@@ -128,6 +149,8 @@ struct Writer<'a> {
     tasks: Vec<Task>,
     after: After,
     compounds: usize,
+    /// Kept once there have been more compounds than the heap has cells, so that some must be shared.
+    texts: Option<Box<Texts>>,
 }
 
 impl<'a> Writer<'a> {
@@ -140,16 +163,44 @@ impl<'a> Writer<'a> {
         false
     }
 
+    fn finish(&mut self) {
+        while !self.run(self.compounds + STRETCH) && self.out.len() <= self.heap.limit {
+            signal::give_way();
+            if self.compounds > self.heap.top() / CELL_BYTES {
+                self.texts.get_or_insert_default();
+            }
+        }
+    }
+
+    /// Copies the text of a compound if it has been written already, and tells whether it has.
+    #[cold]
+    fn repeat(&mut self, term: Cell, priority: u16, depth: usize) -> bool {
+        let Some(texts) = &mut self.texts else { return false };
+        let depth = if self.options.max_depth > 0 { depth } else { 0 };
+        let context = (term, priority, depth, self.out[self.start..].chars().next_back(), self.after);
+        let Some(text) = texts.written.get(&context) else {
+            texts.open.push((context, self.out.len()));
+            self.tasks.push(Task::Written);
+            return false;
+        };
+        signal::give_way();
+        let room = self.heap.limit.saturating_sub(self.out.len());
+        let end = self.out.ceil_char_boundary(text.end.min(text.start + room + 1));
+        self.out.extend_from_within(text.start..end);
+        self.after = After::Token;
+        true
+    }
+
     fn cyclic(&mut self, term: Cell, entries: &[Cell]) {
         self.out.push_str("@(");
         self.term(term, ARGUMENT_PRIORITY, 1, false);
-        self.run(usize::MAX);
+        self.finish();
         for (index, &entry) in entries.iter().enumerate() {
             self.out.push_str(if index == 0 { ",[" } else { "," });
             self.token(&self.options.labels[&entry]);
             self.token("=");
             self.compound(self.heap.layout(entry), 699, 1);
-            self.run(usize::MAX);
+            self.finish();
         }
         self.out.push_str("])");
     }
@@ -162,6 +213,12 @@ impl<'a> Writer<'a> {
             Task::Infix(name) => self.infix(name),
             Task::Postfix(name) => _ = self.atom(name),
             Task::Punctuation(mark) => self.out.push(mark),
+            Task::Written => {
+                let texts = self.texts.as_mut().expect("the texts that the task was made for");
+                texts
+                    .written
+                    .extend(texts.open.pop().map(|(context, start)| (context, start..self.out.len())));
+            }
         }
     }
 
@@ -182,6 +239,7 @@ impl<'a> Writer<'a> {
                 self.out.push(')');
             }
             View::Atom(name) => _ = self.atom(name),
+            View::Compound(_) if self.texts.is_some() && self.repeat(term, priority, depth) => {}
             View::Compound(term) => self.compound(term, priority, depth),
             View::Str(text) if self.options.quoted => _ = self.spell(|out| quote(out, text, '"')),
             View::Str(text) => _ = self.token(text),

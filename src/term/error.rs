@@ -19,6 +19,8 @@ pub enum Fault {
     Stop(Record),
     /// `halt/1` was called with this status.
     Halt(i32),
+    /// A long step gave way to a signal. The machine attends to that, then runs the step again.
+    Postponed,
 }
 
 /// An argument of an error term.
@@ -156,6 +158,7 @@ impl Error {
         match self.fault() {
             Fault::Formal { name, args, message } => formal_term(heap, name, args, message.as_deref(), None),
             Fault::Ball(record) | Fault::Stop(record) => heap.instantiate(record),
+            Fault::Postponed => unreachable!("the machine runs a postponed step again"),
             Fault::Halt(status) => {
                 let halt = heap.term("halt", &[Cell::int((*status).into())]);
                 heap.term("unwind", &[halt])

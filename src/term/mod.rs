@@ -12,6 +12,7 @@ mod list;
 pub mod names;
 mod number;
 mod record;
+pub mod signal;
 mod trail;
 mod unify;
 mod view;

@@ -6,7 +6,10 @@
 use smallvec::SmallVec;
 
 use super::walk::Landmark;
-use super::{Bits, CELL_BYTES, Cell, Error, Heap, Map, Result, Tag};
+use super::{Bits, CELL_BYTES, Cell, Error, Heap, Map, Result, Tag, signal};
+
+/// How often a copy looks at its size and at the signal.
+const CELLS_BETWEEN_LOOKS: usize = 1024;
 
 /// What a copy does with attributed variables.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -172,8 +175,15 @@ impl Heap {
     fn copy_any(&mut self, roots: &[Cell], out: &mut Vec<Cell>, attributes: Attributes) {
         let start = out.len();
         // Copying as a tree is fastest, until the term turns out to be cyclic or heavily shared.
-        let (mut landmark, max_cells) = (Landmark::new(self), start + self.top / CELL_BYTES + 1024);
-        let is_too_much = |term, cells| cells > max_cells || landmark.has_repeated(term);
+        let (mut landmark, heap_cells) = (Landmark::new(self), self.top / CELL_BYTES);
+        let mut next_look = start + CELLS_BETWEEN_LOOKS;
+        let is_too_much = |term, cells| {
+            if cells > next_look {
+                next_look = cells + CELLS_BETWEEN_LOOKS;
+                return cells > start + heap_cells || signal::is_raised();
+            }
+            landmark.has_repeated(term)
+        };
         if !self.copy_out(roots, out, &mut Variables::new(), attributes, is_too_much, None) {
             out.truncate(start);
             self.copy_sharing(roots, out, attributes);
@@ -182,7 +192,11 @@ impl Heap {
 
     #[cold]
     fn copy_sharing(&mut self, roots: &[Cell], out: &mut Vec<Cell>, attributes: Attributes) {
-        self.copy_out(roots, out, &mut Variables::new(), attributes, |_, _| false, Some(&mut Map::new()));
+        let (start, is_raised) = (out.len(), |_, _| signal::is_raised());
+        if !self.copy_out(roots, out, &mut Variables::new(), attributes, is_raised, Some(&mut Map::new())) {
+            out.truncate(start);
+            signal::give_way();
+        }
     }
 
     pub fn record(&mut self, term: Cell, attributes: Attributes) -> Record {
@@ -251,16 +265,16 @@ impl Heap {
     #[inline]
     pub fn add_to_bag(&mut self, bag: &mut Bag, term: Cell) {
         let start = bag.cells.len();
-        if start > 0 {
-            bag.cells[bag.last_tail] = Cell::pointer(Tag::List, start * CELL_BYTES);
-        }
-        bag.last_tail = start + 1;
         let item = [self.deref(term), Cell::NIL];
         if item[0].is_immediate() {
             bag.cells.extend(item);
         } else {
             self.copy_any(&item, &mut bag.cells, Attributes::Keep);
         }
+        if start > 0 {
+            bag.cells[bag.last_tail] = Cell::pointer(Tag::List, start * CELL_BYTES);
+        }
+        bag.last_tail = start + 1;
     }
 
     /// The list of the bag's terms, ending in `tail`.

@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::mem::MaybeUninit;
 use std::ops::Deref;
 
-use super::{CELL_BYTES, Cell, Heap, Set, Tag};
+use super::{Bits, CELL_BYTES, Cell, Heap, Set, Tag, signal};
 
 /// Notices that a walk meets some compound again, for almost nothing. It keeps one landmark, which it moves
 /// after twice as many steps each time. It also takes for granted that a walk longer than the heap has.
@@ -56,6 +56,29 @@ impl<T: Copy + Eq> Landmark<T> {
 #[inline(never)]
 fn remember<T: Hash + Eq>(seen: &mut Option<Set<T>>, place: T) -> bool {
     seen.get_or_insert_default().insert(place)
+}
+
+/// A set of variables, which turns into a flag for each cell of the heap once that is no larger.
+enum Variables {
+    Some(Option<Set<Cell>>),
+    Many(Bits),
+}
+
+impl Variables {
+    #[inline(never)]
+    fn insert(&mut self, heap: &Heap, var: Cell) -> bool {
+        signal::give_way();
+        match self {
+            Variables::Many(flags) => flags.insert(var.offset() / CELL_BYTES),
+            Variables::Some(Some(set)) if set.len() * 1024 > heap.top => {
+                let mut flags = Bits::new(heap.top / CELL_BYTES);
+                set.iter().for_each(|var| _ = flags.insert(var.offset() / CELL_BYTES));
+                *self = Variables::Many(flags);
+                self.insert(heap, var)
+            }
+            Variables::Some(set) => remember(set, var),
+        }
+    }
 }
 
 /// How many unfinished compounds a walk keeps with no allocation.
@@ -190,10 +213,10 @@ impl Heap {
     /// The distinct variables of a term, in order of first occurrence.
     pub fn variables(&self, term: Cell) -> Vec<Cell> {
         const FEW: usize = 12;
-        let (mut found, mut seen) = (Vec::new(), None);
+        let (mut found, mut others) = (Vec::new(), Variables::Some(None));
         self.find_subterm::<()>(term, |subterm| {
             let is_new = || !found[..found.len().min(FEW)].contains(&subterm);
-            if subterm.is_var() && is_new() && (found.len() < FEW || remember(&mut seen, subterm)) {
+            if subterm.is_var() && is_new() && (found.len() < FEW || others.insert(self, subterm)) {
                 found.push(subterm);
             }
             None
@@ -233,6 +256,7 @@ impl Heap {
         let mut entries = indexmap::IndexSet::<Cell>::new();
         let mut todo = vec![(self.deref(term), true)];
         while let Some((term, entering)) = todo.pop() {
+            signal::give_way();
             match is_open.get(&term) {
                 _ if !term.is_compound() => {}
                 _ if !entering => drop(is_open.insert(term, false)),

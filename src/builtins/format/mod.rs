@@ -32,7 +32,7 @@ builtins! {
             return to_stream(TextOut::read(m, output)?, m, &format, arguments);
         }
         let output = m.root(output);
-        let text = formatted(m, &format, arguments)?;
+        let text = m.stoppably(|m| formatted(m, &format, arguments))?;
         deliver(m, m.rooted(output), &text)
     }
 }
@@ -45,7 +45,7 @@ pub fn formatted(m: &mut Machine, format: &str, arguments: Cell) -> Result<Strin
 
 fn to_stream(stream: TextOut, m: &mut Machine, format: &str, arguments: Cell) -> Result<bool> {
     let column = stream.column(m);
-    let (text, outcome) = run(m, format, arguments, column);
+    let (text, outcome) = m.stoppably(|m| Ok(run(m, format, arguments, column)))?;
     stream.put(m, &text)?;
     outcome.map(|()| true)
 }

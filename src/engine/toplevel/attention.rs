@@ -71,7 +71,7 @@ struct Run {
 
 fn attention(m: &mut Machine) -> &mut Attention {
     if m.state.peek::<Attention>().is_none() {
-        m.hooks.poll.push(attend);
+        m.hooks.signal.push(attend);
     }
     m.state.get()
 }

@@ -7,7 +7,7 @@ use dashu_int::IBig;
 use dashu_ratio::RBig;
 
 use super::{checked, float, functions, integer};
-use crate::term::{Atom, Error, Heap, Number, Result, atom};
+use crate::term::{Atom, Error, Heap, Number, Result, atom, signal};
 
 functions! {
     /// A function of two numbers.
@@ -19,7 +19,7 @@ functions! {
     }
 }
 
-/// The most bits in an integer. Nothing interrupts one operation, so this is what bounds its time.
+/// The most bits in an integer. An operation that is abandoned still runs to its end, so this bounds its time.
 const MAX_BITS: usize = 1 << 26;
 /// The same for a greatest common divisor, whose time is quadratic.
 const MAX_GCD_BITS: usize = 1 << 22;
@@ -28,11 +28,11 @@ fn zero_divisor() -> Error {
     Error::evaluation("zero_divisor")
 }
 
-fn ensure_bits(heap: &Heap, bits: usize) -> Result<()> {
+fn ensure_bits(limit: usize, bits: usize) -> Result<()> {
     if bits > MAX_BITS {
         return Err(Error::resource("stack").with_message("the integer would have more than 2^26 bits"));
     }
-    heap.ensure_room(bits / 64)
+    if bits / 8 > limit { Err(Error::resource("stack")) } else { Ok(()) }
 }
 
 fn ensure_reducible(bits: usize) -> Result<()> {
@@ -79,6 +79,34 @@ impl Binary {
         {
             return Ok(result.into());
         }
+        let limit = heap.limit;
+        signal::aside(self.is_long(&x, &y), move || self.on_any(limit, x, y))
+    }
+
+    /// Whether it may take more than some ten milliseconds.
+    #[inline]
+    fn is_long(self, x: &Number, y: &Number) -> bool {
+        use Binary::*;
+        let bits = |number: &Number| match number {
+            Number::Big(value) => value.bit_len() as u64,
+            Number::Rational(value) => fraction_bits(value) as u64,
+            Number::Int(value) => value.bit_len() as u64,
+            Number::Float(_) => 0,
+        };
+        match (self, y) {
+            (Power, Number::Int(times)) => bits(x).saturating_mul(times.unsigned_abs()) > 1 << 22,
+            (Multiply | Quotient | Modulo | Remainder | FloorDivide, _)
+                if x.is_integer() && y.is_integer() =>
+            {
+                bits(x).saturating_mul(bits(y)) > 1 << 41
+            }
+            (Gcd | Lcm | Ratio | Divide, _) => bits(x).saturating_mul(bits(y)) > 1 << 35,
+            _ => !(x.is_integer() && y.is_integer()) && bits(x).saturating_mul(bits(y)) > 1 << 35,
+        }
+    }
+
+    /// `limit` is the most bytes that the result may take.
+    fn on_any(self, limit: usize, x: Number, y: Number) -> Result<Number> {
         let has_float = matches!(x, Number::Float(_)) || matches!(y, Number::Float(_));
         let integers = x.is_integer() && y.is_integer();
         match self {
@@ -94,7 +122,7 @@ impl Binary {
             Binary::Atan2 | Binary::CopySign | Binary::Log | Binary::NextToward => {
                 self.on_floats(float(&x)?, float(&y)?)
             }
-            Binary::Power if y.is_integer() && !has_float => exact_power(heap, x, integer(y)?),
+            Binary::Power if y.is_integer() && !has_float => exact_power(limit, x, integer(y)?),
             Binary::Power => self.on_floats(float(&x)?, float(&y)?),
             Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Divide if !integers => {
                 if has_float {
@@ -104,7 +132,7 @@ impl Binary {
                 }
             }
             Binary::Ratio => self.on_rationals(x, y),
-            _ => self.on_integers(heap, integer(x)?, integer(y)?),
+            _ => self.on_integers(limit, integer(x)?, integer(y)?),
         }
     }
 
@@ -144,7 +172,7 @@ impl Binary {
         }))
     }
 
-    fn on_integers(self, heap: &Heap, x: IBig, y: IBig) -> Result<Number> {
+    fn on_integers(self, limit: usize, x: IBig, y: IBig) -> Result<Number> {
         let modulo = |x: &IBig, y: &IBig| match x % y {
             rest if !rest.is_zero() && rest.sign() != y.sign() => rest + y,
             rest => rest,
@@ -152,16 +180,16 @@ impl Binary {
         Ok(Number::from(match self {
             Binary::Add => x + y,
             Binary::Subtract => x - y,
-            Binary::Multiply => ensure_bits(heap, x.bit_len() + y.bit_len()).map(|()| x * y)?,
+            Binary::Multiply => ensure_bits(limit, x.bit_len() + y.bit_len()).map(|()| x * y)?,
             Binary::And => x & y,
             Binary::Or => x | y,
             Binary::Xor => x ^ y,
-            Binary::ShiftLeft => shift(heap, x, y)?,
-            Binary::ShiftRight => shift(heap, x, -y)?,
+            Binary::ShiftLeft => shift(limit, x, y)?,
+            Binary::ShiftRight => shift(limit, x, -y)?,
             Binary::GetBit if y.is_negative() => {
                 return Err(Error::wrong_type("not_less_than_zero", Number::from(y)));
             }
-            Binary::GetBit => shift(heap, x, -y)? & IBig::ONE,
+            Binary::GetBit => shift(limit, x, -y)? & IBig::ONE,
             Binary::Gcd | Binary::Lcm if let Err(error) = ensure_reducible(x.bit_len().min(y.bit_len())) => {
                 return Err(error);
             }
@@ -185,17 +213,17 @@ impl Binary {
 }
 
 /// Shifts left, or right for a negative distance.
-fn shift(heap: &Heap, value: IBig, distance: IBig) -> Result<IBig> {
+fn shift(limit: usize, value: IBig, distance: IBig) -> Result<IBig> {
     let bits = usize::try_from((&distance).unsigned_abs()).unwrap_or(usize::MAX);
     if distance.is_negative() || value.is_zero() {
         let all = value.bit_len() + 1;
         return Ok(value >> bits.min(all));
     }
-    ensure_bits(heap, value.bit_len().saturating_add(bits))?;
+    ensure_bits(limit, value.bit_len().saturating_add(bits))?;
     Ok(value << bits)
 }
 
-fn exact_power(heap: &Heap, base: Number, exponent: IBig) -> Result<Number> {
+fn exact_power(limit: usize, base: Number, exponent: IBig) -> Result<Number> {
     match base {
         Number::Int(0) if exponent.is_negative() => Err(zero_divisor()),
         Number::Int(-1) if !exponent.bit(0) => Ok(Number::Int(1)),
@@ -206,7 +234,7 @@ fn exact_power(heap: &Heap, base: Number, exponent: IBig) -> Result<Number> {
         _ => {
             let times = isize::try_from(exponent).unwrap_or(isize::MAX);
             let ensure_fits = |bits: usize| {
-                ensure_bits(heap, bits.saturating_sub(1).max(1).saturating_mul(times.unsigned_abs()))
+                ensure_bits(limit, bits.saturating_sub(1).max(1).saturating_mul(times.unsigned_abs()))
             };
             if let Number::Rational(base) = base {
                 ensure_fits(fraction_bits(&base))?;

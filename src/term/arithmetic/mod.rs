@@ -191,7 +191,7 @@ impl Heap {
             "max_tagged_integer" => Cell::MAX_INT.into(),
             "min_tagged_integer" => Cell::MIN_INT.into(),
             "random" | "random_float" => self.random.f64().max(f64::MIN_POSITIVE).into(),
-            "cputime" => cpu_time::ThreadTime::now().as_duration().as_secs_f64().into(),
+            "cputime" => super::signal::cpu_time().as_secs_f64().into(),
             "realtime" => {
                 (SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_secs() as i64).into()
             }
