@@ -164,7 +164,7 @@ say(Format, Arguments) :-
 '$tracer'(tracer:visit(1)).
 
 visit(Depth, Module:Goal) :-
-    (   is_silent(Goal)
+    (   ( is_silent(Goal) ; Module == tracer )
     ->  call(Module:Goal)
     ;   is_watched(Module:Goal)
     ->  catch(box(Depth, Module:Goal), '$retry'(Depth, Again), ( Again == true, visit(Depth, Module:Goal) ))
@@ -201,6 +201,7 @@ is_silent(nospyall).
 is_silent(leash(_)).
 is_silent(visible(_)).
 is_silent(halt).
+is_silent(break).
 
 box(Depth, Goal) :-
     port(call, Depth, Goal),
@@ -232,11 +233,28 @@ inside(Depth, Goal) :-
     ).
 
 next_clause([_-Clause|Others], Head, Depth, Goal, Body) :-
+    Clause = (Own :- Source),
+    showing_redo(Source, tracer:port(redo, Depth, Goal), Shown),
     (   Others == []
-    ->  Clause = (Head :- Body)
-    ;   Clause = (Head :- Body)
+    ->  Own-Shown = Head-Body
+    ;   Own-Shown = Head-Body
     ;   port(redo, Depth, Goal),
         next_clause(Others, Head, Depth, Goal, Body)
+    ).
+
+% Backtracking into a `;` comes back to the clause, as it would to another clause.
+showing_redo(Body, Redo, Shown) :-
+    (   ( Body = (_, _) ; Body = (_ ; _) ; Body = (_ -> _) ; Body = (_ *-> _) )
+    ->  Body =.. [Connective, Left, Right],
+        showing_redo(Left, Redo, ShownLeft),
+        showing_redo(Right, Redo, ShownRight),
+        (   Connective == (;),
+            Left \= (_ -> _),
+            Left \= (_ *-> _)
+        ->  Shown = (ShownLeft ; Redo, ShownRight)
+        ;   Shown =.. [Connective, ShownLeft, ShownRight]
+        )
+    ;   Shown = Body
     ).
 
 with_redo(Compiled, Depth, Goal) :-

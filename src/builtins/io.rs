@@ -6,7 +6,10 @@ use super::text::ensure_text_room;
 use crate::machine::{Arg, Machine};
 use crate::streams::{Channel, EofAction, Stream, StreamId, Streams};
 use crate::syntax::Syntax;
-use crate::term::{Cell, Error, Fault, Heap, Part, Result, atom};
+use crate::term::{Cell, Error, Fault, Heap, Part, Result, atom, signal};
+
+/// The most that is written between two looks at the signal.
+const PIECE_BYTES: usize = 16 << 10;
 
 /// An engine's streams, and the syntax in which it reads and writes them.
 #[derive(Default)]
@@ -137,10 +140,30 @@ impl<const BINARY: bool> Port<false, BINARY> {
     #[inline]
     pub fn put(self, m: &mut Machine, text: &str) -> Result<bool> {
         ensure_text_room(&m.heap, text.len())?;
+        if text.len() > PIECE_BYTES || m.unwritten.is_some() {
+            return self.put_in_pieces(m, text);
+        }
         let streams = m.streams();
         streams.write(self.0, text)?;
         let held = streams.output(self.0)?.held();
         ensure_text_room(&m.heap, held).map(|()| true)
+    }
+
+    /// A terminal may take minutes to show a text, so this gives way in the middle.
+    #[cold]
+    fn put_in_pieces(self, m: &mut Machine, text: &str) -> Result<bool> {
+        let unwritten = m.unwritten.take();
+        let mut rest = unwritten.as_deref().unwrap_or(text);
+        while !rest.is_empty() {
+            if signal::is_raised() {
+                m.unwritten = Some(rest.to_owned());
+                signal::give_way();
+            }
+            let (piece, later) = rest.split_at(rest.floor_char_boundary(PIECE_BYTES));
+            self.put(m, piece)?;
+            rest = later;
+        }
+        Ok(true)
     }
 
     pub fn column(self, m: &mut Machine) -> usize {

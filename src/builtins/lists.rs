@@ -11,7 +11,7 @@ builtins! {
     }
 
     /// '$fresh_list'(+Length, -List) is det.
-    pure det "$fresh_list"(m, length: Number, list: Cell) {
+    pure long "$fresh_list"(m, length: Number, list: Cell) {
         let length = if let Number::Int(length) = length { length as usize } else { usize::MAX };
         let made = m.heap.fresh_list(length)?;
         Ok(m.heap.unify(list, made))

@@ -35,6 +35,7 @@ pub use operators::{declare_operators, read_operators};
 pub use predicates::defined;
 pub use read::take_clause;
 pub use solutions::among;
+pub use system::Break;
 pub use text::{Setting, Text, path_text};
 pub use write::{letter_labels, named_variables, term_text};
 

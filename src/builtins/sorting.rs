@@ -108,7 +108,7 @@ builtins! {
 }
 
 fn unify_list(m: &mut Machine, items: impl IntoIterator<Item = Cell>, list: Cell) -> bool {
-    let made = m.heap.list_with_tail(items, Cell::NIL);
+    let made = m.heap.list_with_tail(items.into_iter().inspect(|_| signal::give_way()), Cell::NIL);
     m.heap.unify(list, made)
 }
 

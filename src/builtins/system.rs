@@ -22,6 +22,10 @@ impl Default for Clock {
     }
 }
 
+/// What `break/0` runs, in an engine that has a toplevel.
+#[derive(Default)]
+pub struct Break(pub Option<fn(&mut Machine) -> Result<()>>);
+
 #[derive(Clone, Copy)]
 enum Bound {
     Time(Instant),
@@ -52,6 +56,13 @@ builtins! {
     /// abort is det.
     /// Ends the query, whatever `catch/3` is around. The program and the database stay.
     impure det "abort"(m) { abort(m) }
+
+    /// break is det.
+    /// Answers queries at a new prompt until the input ends, as it does with Ctrl-D, and then goes on.
+    impure callback "break"(m) {
+        let converse = m.state.get::<Break>().0.ok_or_else(|| Error::existence("toplevel", "break"))?;
+        converse(m).map(|()| true)
+    }
 
     /// garbage_collect is det.
     /// Frees the terms and atoms that nothing uses, which also happens by itself.

@@ -122,7 +122,7 @@ builtins! {
 
     /// ?Term =.. ?List is semidet.
     /// List holds the name of Term, then its arguments.
-    pure det "=.."(m, term: Cell, list: Cell) {
+    pure long "=.."(m, term: Cell, list: Cell) {
         if term.is_var() {
             let built = from_parts(m, list)?;
             return Ok(m.heap.unify(term, built));
@@ -257,7 +257,8 @@ fn from_parts(m: &mut Machine, list: Cell) -> Result<Cell> {
 }
 
 fn argument_list(m: &mut Machine, compound: Compound) -> Cell {
-    (0..compound.arity()).rev().fold(Cell::NIL, |tail, index| m.heap.cons(m.heap.arg(compound, index), tail))
+    let indexes = (0..compound.arity()).rev().inspect(|_| signal::give_way());
+    indexes.fold(Cell::NIL, |tail, index| m.heap.cons(m.heap.arg(compound, index), tail))
 }
 
 fn unify_copy(m: &mut Machine, term: Cell, copy: Cell, attributes: Attributes) -> bool {

@@ -95,8 +95,7 @@ pub fn term_text(m: &mut Machine, term: Cell, options: &WriteOptions) -> String 
 }
 
 fn print(stream: TextOut, m: &mut Machine, term: Cell) -> Result<bool> {
-    let text = m.stoppably(|m| printed(m, term))?;
-    stream.put(m, &text)
+    m.stoppably(|m| printed(m, term).and_then(|text| stream.put(m, &text)))
 }
 
 /// What `print/1` writes. This may run Prolog.

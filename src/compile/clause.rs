@@ -36,10 +36,8 @@ struct Alternative {
 }
 
 /// What is known on the path being emitted.
-#[derive(Clone)]
-pub(super) struct Path {
-    /// The value of each variable that has one.
-    pub values: Vec<Option<Operand>>,
+#[derive(Clone, Copy, Default)]
+struct Path {
     /// Counts the places that may have left a choice point.
     choices: usize,
     /// Whether a binding may have woken a goal that has not run.
@@ -50,7 +48,12 @@ pub(super) struct Emitter<'a> {
     pub heap: &'a mut Heap,
     pub out: &'a mut Assembly,
     pub clause: &'a Lowered,
-    pub path: Path,
+    /// The value of each variable that has one on this path, and the order in which they got it.
+    pub values: Vec<Option<Operand>>,
+    assigned: Vec<usize>,
+    path: Path,
+    next_register: usize,
+    /// The most registers that any path needs.
     pub registers: usize,
     /// The newest alternative, and whether it is still pending.
     alternative: Option<Alternative>,
@@ -61,13 +64,15 @@ pub(super) struct Emitter<'a> {
 
 impl<'a> Emitter<'a> {
     pub fn new(heap: &'a mut Heap, out: &'a mut Assembly, clause: &'a Lowered) -> Emitter<'a> {
-        let path = Path { values: vec![None; clause.usage.spans.len()], choices: 0, may_wake: false };
         let levels = vec![(Operand::NONE, 0); clause.levels];
         Emitter {
             heap,
             out,
             clause,
-            path,
+            values: vec![None; clause.usage.spans.len()],
+            assigned: Vec::new(),
+            path: Path::default(),
+            next_register: clause.width + 1,
             registers: clause.width + 1,
             alternative: None,
             is_pending: false,
@@ -96,9 +101,20 @@ impl<'a> Emitter<'a> {
     }
 
     pub fn register(&mut self) -> Reg {
-        self.registers += 1;
+        self.next_register += 1;
+        self.registers = self.registers.max(self.next_register);
         // A clause that needs too many is refused once it is emitted.
-        (self.registers - 1).min(super::REGISTERS) as Reg
+        (self.next_register - 1).min(super::REGISTERS) as Reg
+    }
+
+    pub fn assign(&mut self, var: usize, value: Operand) {
+        self.values[var] = Some(value);
+        self.assigned.push(var);
+    }
+
+    /// Takes back all but the first `kept` assignments.
+    fn unassign(&mut self, kept: usize) {
+        self.assigned.drain(kept..).for_each(|var| self.values[var] = None);
     }
 
     /// Emits an op that sets a new register.
@@ -284,25 +300,28 @@ impl<'a> Emitter<'a> {
     }
 
     fn disjunction(&mut self, branches: &[Vec<Goal>], span: std::ops::Range<usize>, is_last: bool) {
-        let (before, usage) = (self.path.clone(), &self.clause.usage);
+        let (before, usage) = (self.path, &self.clause.usage);
         // After `\+` or `findall/3`, only the last branch goes on, so nothing has to be joined.
         let joins = !is_last
             && branches.iter().rev().skip(1).any(|branch| !matches!(branch.last(), Some(Goal::Fail)));
-        let is_needed =
-            |&var: &usize| joins && before.values[var].is_none() && usage.spans[var].1 >= span.end;
+        let is_needed = |&var: &usize| joins && self.values[var].is_none() && usage.spans[var].1 >= span.end;
         let mut needed: Vec<usize> =
             usage.occurrences[span.clone()].iter().copied().filter(is_needed).collect();
         needed.sort_unstable();
         needed.dedup();
         let homes: Vec<(usize, Reg)> = needed.into_iter().map(|var| (var, self.register())).collect();
-        let (end, mut after) = (self.out.label(), before.clone());
+        let (end, mut after) = (self.out.label(), before);
+        let (assigned, first_register) = (self.assigned.len(), self.next_register);
+        let mut free_register = first_register;
         for (index, branch) in branches.iter().enumerate() {
             let next = (index + 1 < branches.len()).then(|| self.out.label());
-            self.path = before.clone();
+            // A branch starts once the one before it is over for good, so they can share registers.
+            (self.path, self.next_register) = (before, first_register);
+            self.unassign(assigned);
             self.branch(next, |emitter| {
                 emitter.sequence(branch, is_last);
                 for &(var, dst) in &homes {
-                    let value = emitter.path.values[var];
+                    let value = emitter.values[var];
                     let op = value
                         .map_or(Op::new(Kind::NewVar), |value| Op::new(Kind::Move).on(value, Operand::NONE));
                     emitter.push(Op { dst, ..op });
@@ -310,12 +329,16 @@ impl<'a> Emitter<'a> {
                 emitter.push(Op::new(Kind::Jump).to(end));
             });
             after.choices = after.choices.max(self.path.choices);
+            free_register = free_register.max(self.next_register);
             after.may_wake |= self.path.may_wake;
             next.into_iter().for_each(|next| self.out.place(next));
         }
         self.out.place(end);
+        // Backtracking from what follows may go into a branch that still needs its slots.
+        self.next_register = free_register;
         if joins {
-            homes.iter().for_each(|&(var, reg)| after.values[var] = Some(Operand::reg(reg)));
+            self.unassign(assigned);
+            homes.iter().for_each(|&(var, reg)| self.assign(var, Operand::reg(reg)));
             self.path = after;
         }
     }

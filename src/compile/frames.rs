@@ -1,7 +1,8 @@
 //! Moves into a frame the registers that must outlive a call, as late as possible on each path, and
 //! lists the registers that each choice point saves.
 
-use super::liveness::{Live, Numbers, liveness};
+use super::liveness::{Live, liveness};
+use super::numbers::Numbers;
 use super::{Kind, Op, Operand, Place, Reg, Role};
 use crate::term::Map;
 
@@ -114,6 +115,9 @@ impl Placer {
             }
         }
         joined.in_slot.extend(&only_in_slots);
+        // The next branch of a disjunction sets the registers of this one anew.
+        joined.in_reg.intersect(&live.regs);
+        joined.in_slot.intersect(&live.regs);
         joined
     }
 

@@ -1,54 +1,7 @@
 //! Which registers and slots hold a value that may still be read.
 
-use smallvec::SmallVec;
-
+use super::numbers::Numbers;
 use super::{Op, Place, Reg};
-
-/// A set of small numbers.
-#[derive(Clone, Default, PartialEq, Debug)]
-pub struct Numbers(SmallVec<[u64; 2]>);
-
-impl Numbers {
-    pub fn contains(&self, number: u16) -> bool {
-        self.0.get(usize::from(number / 64)).is_some_and(|word| word >> (number % 64) & 1 == 1)
-    }
-
-    pub fn insert(&mut self, number: u16) {
-        let word = usize::from(number / 64);
-        if self.0.len() <= word {
-            self.0.resize(word + 1, 0);
-        }
-        self.0[word] |= 1 << (number % 64);
-    }
-
-    pub fn remove(&mut self, number: u16) {
-        if let Some(word) = self.0.get_mut(usize::from(number / 64)) {
-            *word &= !(1 << (number % 64));
-        }
-    }
-
-    pub fn extend(&mut self, other: &Numbers) {
-        if self.0.len() < other.0.len() {
-            self.0.resize(other.0.len(), 0);
-        }
-        self.0.iter_mut().zip(&other.0).for_each(|(word, other)| *word |= other);
-    }
-
-    pub fn intersect(&mut self, other: &Numbers) {
-        self.0.truncate(other.0.len());
-        self.0.iter_mut().zip(&other.0).for_each(|(word, other)| *word &= other);
-    }
-
-    pub fn without(&self, other: &Numbers) -> Numbers {
-        let mut rest = self.clone();
-        rest.0.iter_mut().zip(&other.0).for_each(|(word, other)| *word &= !other);
-        rest
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = u16> {
-        crate::term::ones(&self.0).map(|number| number as u16)
-    }
-}
 
 #[derive(Clone, Default, Debug)]
 pub struct Live {

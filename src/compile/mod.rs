@@ -9,6 +9,7 @@ mod code;
 mod frames;
 pub mod goal;
 mod liveness;
+mod numbers;
 mod op;
 mod select;
 mod terms;

@@ -36,14 +36,14 @@ impl Emitter<'_> {
             .numbers
             .get(&self.heap.deref(term))
             .copied()
-            .filter(|&var| self.path.values[var].is_none())
+            .filter(|&var| self.values[var].is_none())
     }
 
     fn value(&self, term: Cell) -> Option<Operand> {
         if term.is_immediate() {
             Some(Operand(term))
         } else {
-            self.path.values[*self.clause.usage.numbers.get(&term)?]
+            self.values[*self.clause.usage.numbers.get(&term)?]
         }
     }
 
@@ -55,7 +55,8 @@ impl Emitter<'_> {
     pub(super) fn operand(&mut self, term: Cell) -> Operand {
         let term = self.heap.deref(term);
         if let Some(var) = self.fresh(term) {
-            self.path.values[var] = Some(self.define(Op::new(Kind::NewVar)));
+            let value = self.define(Op::new(Kind::NewVar));
+            self.assign(var, value);
         }
         if let Some(value) = self.value(term) {
             return value;
@@ -79,7 +80,7 @@ impl Emitter<'_> {
             return Place::Void.into();
         }
         let reg = self.register();
-        self.path.values[var] = Some(Operand::reg(reg));
+        self.assign(var, Operand::reg(reg));
         Place::Fresh(reg).into()
     }
 
@@ -114,7 +115,7 @@ impl Emitter<'_> {
         for (index, &arg) in self.clause.head.iter().enumerate() {
             let (arg, is_known) = (self.heap.deref(arg), index < 32 && bound >> index & 1 == 1);
             match self.fresh(arg) {
-                Some(var) => self.path.values[var] = Some(Operand::reg(index as Reg)),
+                Some(var) => self.assign(var, Operand::reg(index as Reg)),
                 None if is_known && arg.is_immediate() => {}
                 None => rest.push((index, arg, is_known)),
             }
@@ -128,7 +129,7 @@ impl Emitter<'_> {
     fn match_term(&mut self, source: Operand, term: Cell, functor_matches: bool) {
         let term = self.heap.deref(term);
         if let Some(var) = self.fresh(term) {
-            self.path.values[var] = Some(source);
+            self.assign(var, source);
             return;
         }
         let Some(compound) = self.small_compound(term) else {

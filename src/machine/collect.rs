@@ -8,7 +8,7 @@ use super::poll::FIRST_COLLECTION;
 use super::routine::code_of;
 use super::stack::{Entry, FIRST_CELLS, RESUME, SAVED, SLOTS, frames_from};
 use crate::compile::{Code, Op};
-use crate::term::{Bits, CELL_BYTES, Collector, Mark, Set};
+use crate::term::{Bits, CELL_BYTES, Collector, Mark, Set, signal};
 
 /// What the stack holds that is still needed.
 struct Reachable {
@@ -55,6 +55,7 @@ impl Machine {
 
     fn note_frames<'a>(&self, found: &mut Reachable, frames: impl Iterator<Item = (Entry, &'a Op)>) {
         for (frame, op) in frames {
+            signal::give_way();
             let code = found.note_code(op);
             for slot in code.live_at(op).slots.iter() {
                 found.cells.insert(self.stack_index(frame, SLOTS + usize::from(slot)));
@@ -78,9 +79,12 @@ impl Machine {
         let mut collector = Collector::new(&self.heap);
         let held = self.roots.iter().chain(&self.globals).copied();
         held.chain(stack_cells().map(|place| place.cell(0)))
+            .inspect(|_| signal::give_way())
             .for_each(|root| collector.mark(&self.heap, root));
         let mut marks: Vec<Mark> = self.choices().map(Entry::mark).collect();
         marks.reverse();
+        // Nothing has changed so far.
+        signal::ignore();
         collector.compact(&mut self.heap, &mut marks);
         self.choices().zip(marks.into_iter().rev()).for_each(|(choice, mark)| choice.set_mark(mark));
         stack_cells().for_each(|place| place.set_cell(0, collector.moved(place.cell(0))));
@@ -112,7 +116,7 @@ impl Machine {
         // A sweep reads all the data, so it waits for atoms worth a part of that.
         let (atoms, work) = (self.heap.atoms.bytes(), self.stacks_bytes() + self.data_bytes());
         let room = self.settings.data_limit.saturating_sub(self.data_bytes());
-        self.meter.collect_atoms_at = atoms + (work / 2).max(1 << 20).min(room);
+        self.meter.collect_atoms_at = atoms + (work / 2).max(2 << 20).min(room);
     }
 
     /// Spaces collections in proportion to the work that each one is.

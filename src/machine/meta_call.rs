@@ -8,13 +8,13 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::{Address, Machine, Next};
-use crate::compile::goal::is_connective;
+use crate::compile::goal::{is_body, is_connective};
 use crate::compile::{
     Closure, Closures, Code, Entry, Kind, Op, Operand, PredId, Procedure, REGISTERS, Reg, Role, Source,
     assemble,
 };
 use crate::database::MAX_ARITY;
-use crate::term::{Atom, Cell, Error, Functor, Result, Tag, atom};
+use crate::term::{Atom, Cell, Error, Functor, Heap, Result, Tag, atom};
 
 /// How many shapes keep their code.
 const MAX_SHAPES: usize = 2048;
@@ -22,7 +22,12 @@ const MAX_SHAPES: usize = 2048;
 const MAX_CLOSURE_ARITY: usize = 32;
 /// Past this many arguments in one shape, each further goal is passed whole, to spare registers.
 const MAX_SPREAD: usize = 1024;
+/// A body with more parts than this is called in pieces of about [`PIECE`] goals.
+const MAX_PARTS: usize = 1024;
+const PIECE: usize = 64;
 const CALL: Functor = Functor::new(atom!("call"), 1);
+
+type Shape = SmallVec<[Cell; 16]>;
 
 impl Machine {
     /// Sets up a call to `goal` with `extra` arguments, and gives where to go. The running code must have
@@ -116,7 +121,10 @@ impl Machine {
                 Err(Error::expected("module", prefix))
             };
         }
-        let shape = self.take_apart(module, goal)?;
+        let shape = match self.take_apart(module, goal, MAX_PARTS) {
+            Ok(shape) => shape,
+            Err(_) => self.take_large_apart(module, goal)?,
+        };
         if let Some(code) = self.goal_code.get(&shape[..]) {
             return Ok(Address(code.entry()));
         }
@@ -129,9 +137,15 @@ impl Machine {
         Ok(entry)
     }
 
+    #[cold]
+    fn take_large_apart(&mut self, module: Atom, body: Cell) -> Result<Shape> {
+        let body = if is_body(&self.heap, body) { in_pieces(&mut self.heap, body) } else { body };
+        self.take_apart(module, body, 4 * REGISTERS)
+    }
+
     /// Puts the arguments of a body's goals in the registers, and gives its shape in prefix order: a
     /// functor for each connective or goal, after an atom wherever the module changes.
-    fn take_apart(&mut self, module: Atom, body: Cell) -> Result<SmallVec<[Cell; 16]>> {
+    fn take_apart(&mut self, module: Atom, body: Cell, max_parts: usize) -> Result<Shape> {
         let (mut shape, mut registers) = (SmallVec::from_slice(&[module.into()]), 0);
         let mut todo = SmallVec::<[Cell; 8]>::from_slice(&[body]);
         while let Some(goal) = todo.pop() {
@@ -148,7 +162,7 @@ impl Machine {
                 None => return Err(Error::wrong_type("callable", body)),
             };
             shape.push(functor.header());
-            if shape.len() > 4 * REGISTERS || registers + functor.arity() > REGISTERS / 2 {
+            if shape.len() > max_parts || registers + functor.arity() > REGISTERS / 2 {
                 return Err(Error::representation("max_clause_size"));
             }
             let arg = |m: &Machine, index| compound.map_or(goal, |compound| m.heap.arg(compound, index));
@@ -193,6 +207,47 @@ impl Machine {
         self.heap.undo_to(mark);
         code
     }
+}
+
+/// The same body, with `call/1` around each piece that no cut has to leave, but never around the whole.
+fn in_pieces(heap: &mut Heap, body: Cell) -> Cell {
+    struct Part {
+        term: Cell,
+        goals: usize,
+        cuts: bool,
+    }
+    let (mut todo, mut parts) = (vec![(body, false)], Vec::<Part>::new());
+    while let Some((qualified, has_parts)) = todo.pop() {
+        let (prefix, goal) = heap.strip_module(Atom::NIL, qualified);
+        let mut part = match heap.as_compound(goal).filter(|compound| is_connective(compound.functor)) {
+            Some(pair) if !has_parts => {
+                todo.extend([(qualified, true), (heap.arg(pair, 1), false), (heap.arg(pair, 0), false)]);
+                continue;
+            }
+            Some(pair) => {
+                let [right, left] = [(); 2].map(|()| parts.pop().expect("a part for each argument"));
+                let is_conditional = [atom!("->"), atom!("*->")].contains(&pair.name());
+                let (goals, cuts) = (left.goals + right.goals, right.cuts || left.cuts && !is_conditional);
+                let term = heap.compound(pair.name(), &[left.term, right.term]);
+                // The `;` around a conditional has to see it.
+                if goals < PIECE || cuts || is_conditional || todo.is_empty() {
+                    Part { term, goals, cuts }
+                } else {
+                    Part { term: heap.compound(CALL.name(), &[term]), goals: 1, cuts }
+                }
+            }
+            // It may have become a cut by the time that its piece is called.
+            None if goal.is_var() => {
+                Part { term: heap.compound(CALL.name(), &[goal]), goals: 1, cuts: false }
+            }
+            None => Part { term: goal, goals: 1, cuts: goal == atom!("!").into() },
+        };
+        if prefix != Atom::NIL {
+            part.term = heap.compound(atom!(":"), &[prefix.into(), part.term]);
+        }
+        parts.push(part);
+    }
+    parts[0].term
 }
 
 /// `call/N`.

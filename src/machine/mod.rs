@@ -142,6 +142,8 @@ pub struct Machine {
     pub program_version: u64,
     pub reads: Reads,
 
+    /// The rest of the text that a postponed op was writing, which is all that it writes when it runs again.
+    pub unwritten: Option<String>,
     history: past::History,
     builtins: Vec<Builtin>,
     /// For each builtin that the compiler has met, whether no program can override it.
@@ -210,6 +212,7 @@ impl Machine {
             program_version: 0,
             reads: Reads::default(),
 
+            unwritten: None,
             history: past::History::default(),
             builtins: Vec::new(),
             kernel: control::Kernel::new(&mut routines),

@@ -68,6 +68,8 @@ pub(super) struct Meter {
     pub collect_heap_at: usize,
     pub collect_atoms_at: usize,
     pub collect_code_at: usize,
+    /// Too many atoms were an error at the last poll. Catching it has probably let go of them.
+    has_refused_atoms: bool,
     pub collections: u64,
     pub collection_time: Duration,
 }
@@ -77,9 +79,9 @@ impl Default for Meter {
         Meter {
             inferences: 0,
             collect_heap_at: FIRST_COLLECTION,
-            collect_atoms_at: 1 << 20,
+            collect_atoms_at: 2 << 20,
             collect_code_at: 256,
-
+            has_refused_atoms: false,
             collections: 0,
             collection_time: Duration::ZERO,
         }
@@ -169,6 +171,7 @@ impl Machine {
     pub(super) fn attend_before(&mut self, op: &Op) -> Result<Address> {
         self.suspend(op);
         let outcome = self.answer_signal();
+        self.unwritten.take_if(|_| outcome.is_err());
         let again = self.resume();
         outcome.map(|()| again).or_else(|error| self.interrupt(error, op.has_frame, op))
     }
@@ -202,25 +205,30 @@ impl Machine {
     fn poll(&mut self) -> Result<()> {
         self.refuel(if self.settings.always_collect { 0 } else { QUANTUM });
 
-        if self.signal.is_raised() {
-            // A collection may take long.
-            self.answer_signal()?;
-        }
         let atoms_are_due = self.heap.atoms.bytes() > self.meter.collect_atoms_at;
-        if atoms_are_due
+        let frees_atoms = std::mem::take(&mut self.meter.has_refused_atoms) || atoms_are_due;
+        if frees_atoms
             || self.heap.top() > self.meter.collect_heap_at
             || self.retired.len() > self.meter.collect_code_at
             || self.stacks_bytes() > self.heap.limit
             || self.settings.always_collect
         {
             let is_stressed = self.settings.always_collect && self.meter.collections.is_multiple_of(16);
-            self.collect_garbage(atoms_are_due || is_stressed);
+            let collect = |m: &mut Machine| {
+                m.collect_garbage(frees_atoms || is_stressed);
+                Ok(())
+            };
+            while self.stoppably(collect).is_err() {
+                self.answer_signal()?;
+            }
             // With almost no room left, the program would do nothing but collect.
             if self.stacks_bytes() > self.heap.limit - self.heap.limit / 16 {
                 return Err(Error::resource("stack"));
             }
-            if atoms_are_due {
-                self.ensure_data_room(0)?;
+            if atoms_are_due && let Err(error) = self.ensure_data_room(0) {
+                self.meter.has_refused_atoms = true;
+                self.poll_within(0);
+                return Err(error);
             }
         }
         self.rearm();

@@ -30,7 +30,8 @@ impl Atom {
 const PINNED: u64 = 0;
 /// The `era` of an unused entry.
 const FREE: u64 = u64::MAX;
-const ENTRY_OVERHEAD: usize = size_of::<Entry>() + 24;
+/// What an atom counts for beside its text: its places in tables that grow by doubling, old copy included.
+const ENTRY_OVERHEAD: usize = 4 * size_of::<Entry>();
 
 struct Entry {
     text: CompactString,
@@ -54,13 +55,16 @@ pub struct Atoms {
     has_named_setarg: bool,
 }
 
+/// Names that differ in their last byte alone, as generated ones do, are neighbours in the table. That
+/// spares a large one most of its cache misses.
 fn hash(text: &str) -> u32 {
-    FixedState::default().hash_one(text) as u32
+    let (&last, stem) = text.as_bytes().split_last().unwrap_or((&0, &[]));
+    (FixedState::default().hash_one(stem) as u32).wrapping_add(last.into())
 }
 
 /// The table looks at both ends of a hash.
 fn widened(hash: u32) -> u64 {
-    u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    u64::from(hash.wrapping_mul(0x9e37_79b9)) << 32 | u64::from(hash)
 }
 
 impl Atoms {

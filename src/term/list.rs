@@ -1,6 +1,6 @@
 //! Reading and building lists.
 
-use super::{CELL_BYTES, Cell, Error, Heap, Result, Tag};
+use super::{CELL_BYTES, Cell, Error, Heap, Result, Tag, signal};
 
 /// How far a chain of list cells goes.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +38,7 @@ impl Heap {
         self.ensure_room(length.saturating_mul(2))?;
         let start = self.top;
         let vars = (0..length).map(|index| Cell::pointer(Tag::Ref, start + 2 * index * CELL_BYTES));
-        Ok(self.list_with_tail(vars, Cell::NIL))
+        Ok(self.list_with_tail(vars.inspect(|_| signal::give_way()), Cell::NIL))
     }
 
     /// The dereferenced head and tail of a list cell.

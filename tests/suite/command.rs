@@ -36,7 +36,7 @@ fn messages() {
 #[test]
 fn exit_codes() {
     for (goal, status) in
-        [("true", 0), ("fail", 1), ("throw(up)", 2), ("unknown", 2), ("f(", 2), ("halt(7)", 7)]
+        [("true", 0), ("fail", 1), ("abort", 1), ("throw(up)", 2), ("unknown", 2), ("f(", 2), ("halt(7)", 7)]
     {
         run("", &["-g", goal, "-t", "halt"], "").code(status);
     }
@@ -94,6 +94,13 @@ fn piped_input_gives_a_clean_transcript() {
     let input = "member(X, [1, 2, 3]). % a comment\n;\nread(Term).\nmy(\nterm).\n[user].\nfact(1).\nend_of_file.\nfact(N)";
     let output = "X = 1 ;\nX = 2 .\n\nTerm = my(term).\n\ntrue.\n\nN = 1.\n\n";
     run("", &[], input).success().stderr_eq("").stdout_eq(output);
+}
+
+#[test]
+fn a_break_answers_queries_until_the_input_ends() {
+    run("", &[], "X = 1, break.\nfail.\nend_of_file.\nbreak.\nhalt(3).\n")
+        .code(3)
+        .stdout_eq("false.\n\nX = 1.\n\n");
 }
 
 #[test]

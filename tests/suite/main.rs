@@ -12,6 +12,7 @@ mod properties;
 mod reference;
 #[cfg(all(target_os = "linux", feature = "cli"))]
 mod refusals;
+mod signals;
 mod sizes;
 mod support;
 #[cfg(all(unix, feature = "cli"))]

@@ -60,9 +60,16 @@ fn endless_growth_is_an_error() {
         "numlist(1, 1000, Item), findall(Item, repeat, _)",
         "numlist(1, 1000, Item), repeat, assertz(fact(Item)), fail",
         "bulk(Stem), atoms(Stem, 0, [])",
+        "atoms(a, 0, [])",
     ] {
         assert_prints(&format!("refused(({goal}))"), "resource_error-still_works");
     }
+}
+
+#[test]
+fn refused_atoms_make_room_at_once() {
+    let goal = "bulk(Stem), catch(atoms(Stem, 0, []), _, true), findall(N, between(1, 3, N), L), print(L)";
+    assert_prints(goal, "[1,2,3]");
 }
 
 #[test]
@@ -72,8 +79,15 @@ fn huge_requests_are_errors() {
     assert_prints("refused(_ is gcd(3**(10**7), 5**(10**7)))", "resource_error-still_works");
     assert_prints("refused(length(_, 10000000000))", "resource_error-still_works");
     assert_prints("refused(functor(_, f, 10000000000))", "representation_error-still_works");
-    let doubled = "bulk(A), length(L, 60), foldl([_, T, T+T]>>true, L, A, Huge)";
+    let doubled = "length(L, 60), foldl([_, T, T+T]>>true, L, é, Huge)";
     assert_prints(&format!("{doubled}, refused(write(Huge))"), "resource_error-still_works");
+}
+
+#[test]
+fn a_shared_term_is_written_as_a_tree() {
+    let doubled = "length(L, 15), foldl([_, T, -T-T]>>true, L, 1, Shared)";
+    let rewritten = "term_to_atom(Shared, A), term_to_atom(Tree, A), term_to_atom(Tree, B)";
+    assert_prints(&format!("{doubled}, {rewritten}, Tree == Shared, A == B, print(same)"), "same");
 }
 
 #[test]

@@ -18,6 +18,14 @@ const PROGRAM: &str = r#"
     goals(1, N, N, true) :- !.
     goals(Count, First, Last, (next(First, Next), Goals)) :- Left is Count-1, goals(Left, Next, Last, Goals).
     next(N, M) :- M is N+1.
+
+    branches(0, _, _, fail) :- !.
+    branches(N, Key, Value, (Key = N, next(N, M), Value = f(g(M), h(_)) ; Others)) :-
+        Left is N-1, branches(Left, Key, Value, Others).
+
+    tests(0, N, N, End, End) :- !.
+    tests(Count, First, Last, End, ((First mod 2 =:= 0 -> Next is First+3 ; next(First, Next)), Tests)) :-
+        Left is Count-1, tests(Left, Next, Last, End, Tests).
 "#;
 
 fn assert_survives(build: &str) {
@@ -41,6 +49,40 @@ fn a_term_a_million_deep() {
 fn a_clause_of_ten_thousand_goals() {
     let goal = "\\+ \\+ (goals(10_000, A, Z, Body), assertz((chain(A, Z) :- Body))), chain(1, X)";
     assert_eq!(answers(&mut engine_with(PROGRAM), goal), ["10000"]);
+}
+
+#[test]
+fn ten_thousand_branches() {
+    for body in ["\\+ \\+ assertz((chain(Key, Value) :- Body)), chain(Key, Value)", "call(Body)"] {
+        let goal = format!(
+            "branches(10_000, Key, Value, Body), aggregate_all(sum(M), ({body}, Value = f(g(M), _)), X)"
+        );
+        let goal = format!("findall(X, ({goal}), [X])");
+        assert_eq!(answers(&mut engine_with(PROGRAM), &goal), ["50015000"]);
+    }
+}
+
+#[test]
+fn ten_thousand_conditionals_in_a_row() {
+    for goal in [
+        "tests(10_000, 0, X, true, Body), Body",
+        "tests(10_000, 0, X, !, Body), call((member(_, [a, b]), Body))",
+        "\\+ \\+ (tests(10_000, A, Z, true, Body), assertz((chain(A, Z) :- Body))), chain(0, X)",
+    ] {
+        assert_eq!(answers(&mut engine_with(PROGRAM), &format!("findall(X, ({goal}), [X])")), ["20000"]);
+    }
+}
+
+#[test]
+fn a_large_goal_keeps_its_meaning() {
+    let large = |rest: &str| {
+        let goal = format!("findall(X, (tests(1000, 0, _, End, Body), {rest}), X)");
+        answers(&mut engine_with(PROGRAM), &goal).concat()
+    };
+    assert_eq!(large("End = (member(X, [a, b]), Cut), call((Cut = !, Body))"), "[a,b]");
+    assert_eq!(large("End = !, call((member(X, [a, b]), user:Body ; X = c))"), "[a]");
+    assert_eq!(large("End = !, call((member(X, [a, b]), (Body -> true ; X = c)))"), "[a,b]");
+    assert_eq!(large("End = 1, catch((fail, Body), error(type_error(X, _), _), true)"), "[callable]");
 }
 
 #[test]

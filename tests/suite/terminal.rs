@@ -25,9 +25,13 @@ struct Terminal(PtySession);
 
 impl Terminal {
     fn start(folder: &TempDir, arguments: &[&str]) -> Terminal {
+        Terminal::start_with(folder, arguments, ("NO_COLOR", "1"))
+    }
+
+    fn start_with(folder: &TempDir, arguments: &[&str], (name, value): (&str, &str)) -> Terminal {
         let mut command = Command::new(LUDOLOG);
         command.current_dir(folder).args(arguments).env("HOME", folder.path()).env_remove("LUDOLOG_HISTORY");
-        command.env("TERM", "xterm").env("NO_COLOR", "1");
+        command.env("TERM", "xterm").env_remove("NO_COLOR").env(name, value);
         Terminal(spawn_with_options(command, Options::new().timeout_ms(Some(30_000))).unwrap())
     }
 
@@ -79,6 +83,14 @@ fn files_and_predicates_are_completed() {
 }
 
 #[test]
+fn variables_are_coloured_and_brackets_matched() {
+    let folder = folder_with("");
+    let mut user = Terminal::start_with(&folder, &[], ("CLICOLOR", "1"));
+    user.sees(EDITOR_IS_READY);
+    user.presses("X = f(a)").sees("\x1b[36mX\x1b[0m = f\x1b[7m(\x1b[0ma)");
+}
+
+#[test]
 fn a_changed_file_is_pointed_out() {
     let folder = folder_with("version(1).");
     let mut user = Terminal::start(&folder, &["main.pl"]);
@@ -111,6 +123,17 @@ fn ctrl_c_pauses_a_native_loop() {
     user.presses("\x03").sees("Paused");
     user.presses("a").sees("aborted");
     user.types("aggregate_all(count, kept, Count).").sees("Count = 2.");
+}
+
+#[test]
+fn a_break_has_its_own_prompt() {
+    let folder = folder_with(PROGRAM);
+    let mut user = Terminal::start(&folder, &["main.pl"]);
+    user.types("X = 1, break, kept(Y).").sees("[1] ?- ");
+    user.types("abort.").sees("aborted");
+    user.types("assertz(kept(2)).").sees("true.");
+    user.sees(EDITOR_IS_READY);
+    user.presses("\x04").sees("X = 1,\r\nY = 2.");
 }
 
 #[test]

@@ -20,3 +20,5 @@ path(X, Z) :- path(X, Y), edge(Y, Z).
 path(X, Y) :- edge(X, Y).
 
 edge(a, a).
+
+above(Least, X) :- ( X = 1 ; X = 2 ), X > Least.

@@ -148,6 +148,7 @@ impl From<Error> for Exit {
         Exit(match error {
             Error::Halt(status) => status as u8,
             Error::Interrupted => prompt::INTERRUPTED,
+            Error::Exception { term, .. } if term == Term::atom("$aborted") => 1,
             _ => 2,
         })
     }

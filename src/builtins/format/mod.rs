@@ -45,9 +45,11 @@ pub fn formatted(m: &mut Machine, format: &str, arguments: Cell) -> Result<Strin
 
 fn to_stream(stream: TextOut, m: &mut Machine, format: &str, arguments: Cell) -> Result<bool> {
     let column = stream.column(m);
-    let (text, outcome) = m.stoppably(|m| Ok(run(m, format, arguments, column)))?;
-    stream.put(m, &text)?;
-    outcome.map(|()| true)
+    m.stoppably(|m| {
+        let (text, outcome) = run(m, format, arguments, column);
+        stream.put(m, &text)?;
+        outcome.map(|()| true)
+    })
 }
 
 /// Gives the text up to the first error, and that error.

@@ -36,6 +36,14 @@ pub fn explain(kind: &Kind, at: Location) -> Diagnostic {
                 .at(at)
                 .help("type the query at the `?-` prompt")
         }
+        Kind::OperatorExpected { previous }
+            if [".pl)", ".pl]", ".pl,"].iter().any(|end| source[span.start..].starts_with(end)) =>
+        {
+            plain.help(format!(
+                "a file's name needs quotes around a dot: `'{}.pl'`",
+                &source[previous.range()]
+            ))
+        }
         Kind::OperatorExpected { .. } if at.text() == "." => {
             plain.help("put a space or a new line after a full stop")
         }

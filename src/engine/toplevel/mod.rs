@@ -11,8 +11,8 @@ pub use typing::{Lexeme, is_complete, lexemes};
 
 use super::error::conclude;
 use super::query::read_goal;
-use super::{Diagnostic, Engine, Error, Location, Result, diagnostic, explain};
-use crate::builtins::{Flags, Keyboard, Tracing, take_clause};
+use super::{Diagnostic, Engine, Error, Limits, Location, Result, diagnostic, explain};
+use crate::builtins::{Break, Flags, Keyboard, Tracing, take_clause};
 use crate::load::{self, Problem};
 use crate::machine::{Machine, Query};
 use crate::streams::StreamId;
@@ -32,7 +32,8 @@ pub struct Toplevel {
 
 impl Toplevel {
     /// Takes over an engine. Until [`Toplevel::on_key`], a key is a line of input with at most one character.
-    pub fn new(engine: Engine) -> Toplevel {
+    pub fn new(mut engine: Engine) -> Toplevel {
+        engine.machine.state.get::<Break>().0 = Some(take_break);
         Toplevel { engine }
     }
 
@@ -58,25 +59,13 @@ impl Toplevel {
 
     /// The prompt, which tells whether the tracer is on.
     pub fn prompt(&mut self) -> &'static str {
-        match self.engine.machine.state.get() {
-            Tracing::Off => "?- ",
-            Tracing::Leap => "[debug] ?- ",
-            Tracing::Creep => "[trace] ?- ",
-        }
+        prompt(&mut self.engine.machine)
     }
 
     /// The next query on the engine's input, which the program reads from too.
     pub fn read_query(&mut self) -> Result<Option<String>> {
-        let m = &mut *self.engine.machine;
-        let text = take_clause(m.streams(), StreamId::USER_INPUT).and_then(|(text, _)| {
-            // The rest of the line would pass for a key.
-            let input = m.streams().input(StreamId::USER_INPUT)?;
-            let rest = input.available().split_inclusive('\n').next().unwrap_or_default();
-            input.consume(if typing::is_blank(rest) { rest.len() } else { 0 });
-            Ok(text)
-        });
-        Ok(Some(conclude(m, text)?.trim_start().to_owned())
-            .filter(|text| !typing::is_blank(text) && text != "end_of_file."))
+        let query = read_query(&mut self.engine.machine);
+        conclude(&mut self.engine.machine, query)
     }
 
     /// Runs a query, and prints its answers for as long as the user asks for more.
@@ -84,59 +73,19 @@ impl Toplevel {
     /// # Errors
     /// Whatever ended the query. The user has been told, so only [`Error::Halt`] calls for action.
     pub fn answer(&mut self, query: &str) -> Result<()> {
-        self.solve(query, answer::converse)?;
+        solve(&mut self.engine.machine, self.engine.limits, query, answer::converse)?;
         let spaced = say(&mut self.engine.machine, "\n");
         conclude(&mut self.engine.machine, spaced)
     }
 
     /// Runs a goal once, and prints no answer. Its failure or its error is reported.
     pub fn prove(&mut self, goal: &str) -> Result<bool> {
-        let holds = self.solve(goal, Attempt::next)?;
+        let holds = solve(&mut self.engine.machine, self.engine.limits, goal, Attempt::next)?;
         if !holds {
             let failure = Diagnostic::error("the goal failed").at(Location::of_query(goal));
             diagnostic::deliver(&mut self.engine.machine, failure);
         }
         Ok(holds)
-    }
-
-    fn solve<'a>(&'a mut self, text: &str, run: fn(&mut Attempt<'a>) -> term::Result<bool>) -> Result<bool> {
-        let (m, limits) = (&mut *self.engine.machine, self.engine.limits);
-        let (mark, collections) = (m.heap.mark(), m.collections().0);
-        let parsed = match read_goal(m, text) {
-            Ok(parsed) => parsed,
-            Err(error) => {
-                let at = Location::of_query(text).with_span(error.span.range());
-                let problem = explain::diagnose(m, Problem::Syntax(error), Some(at));
-                diagnostic::deliver(m, problem.clone());
-                return Err(Error::Syntax(Box::new(problem)));
-            }
-        };
-        let names = parsed.variables.keys().map(|&name| name.to_owned()).collect();
-        let variables: Vec<Cell> = parsed.variables.values().map(|variable| variable.cell).collect();
-        let variables = m.heap.list(&variables);
-        let variables = m.root(variables);
-        let mut goal = m.heap.matches(parsed.term, atom!("?-")).map_or(parsed.term, |[goal]| goal);
-        if *m.state.get::<Tracing>() != Tracing::Off || starts_tracer(&mut m.heap, goal) {
-            goal = m.heap.term("$debug_query", &[goal]);
-        }
-        m.error_trace.clear();
-        let query = m.open_query(atom!("user"), goal);
-        let mut attempt = Attempt { m, query, limits, names, variables };
-        let outcome = run(&mut attempt);
-        let Attempt { m, query, .. } = attempt;
-        let outcome = outcome.map_err(|error| error.settle(&mut m.heap, None));
-        let watch = limits.start(m);
-        let closed = m.close_query(query);
-        let _ = watch.stop(m);
-        m.release(variables);
-        let ended = closed.and(m.streams().flush_console().map_err(term::Error::from));
-        let outcome =
-            outcome.and_then(|holds| ended.map(|()| holds)).inspect_err(|error| report(m, error, text));
-        let outcome = conclude(m, outcome);
-        if m.collections().0 == collections {
-            m.heap.undo_to(mark);
-        }
-        outcome
     }
 
     /// Loads files without running the directives that do more than declare, and reports all that is wrong
@@ -183,11 +132,107 @@ impl Toplevel {
     }
 }
 
+fn read_query(m: &mut Machine) -> term::Result<Option<String>> {
+    let (text, _) = take_clause(m.streams(), StreamId::USER_INPUT)?;
+    // The rest of the line would pass for a key.
+    let input = m.streams().input(StreamId::USER_INPUT)?;
+    let rest = input.available().split_inclusive('\n').next().unwrap_or_default();
+    input.consume(if typing::is_blank(rest) { rest.len() } else { 0 });
+    Ok(Some(text.trim_start().to_owned()).filter(|text| !typing::is_blank(text) && text != "end_of_file."))
+}
+
+fn prompt(m: &mut Machine) -> &'static str {
+    match m.state.get() {
+        Tracing::Off => "?- ",
+        Tracing::Leap => "[debug] ?- ",
+        Tracing::Creep => "[trace] ?- ",
+    }
+}
+
+/// How many calls of `break/0` are running.
+#[derive(Default)]
+struct BreakLevel(usize);
+
+fn take_break(m: &mut Machine) -> term::Result<()> {
+    let tracing = std::mem::take(m.state.get::<Tracing>());
+    m.state.get::<BreakLevel>().0 += 1;
+    let outcome = answer_until_end(m);
+    m.state.get::<BreakLevel>().0 -= 1;
+    m.set_tracing(tracing);
+    attention::start(m);
+    outcome
+}
+
+fn answer_until_end(m: &mut Machine) -> term::Result<()> {
+    let level = m.state.get::<BreakLevel>().0;
+    if m.streams().get(StreamId::USER_INPUT).is_some_and(|stream| stream.terminal) {
+        end_line(m)?;
+        m.streams().write(StreamId::USER_ERROR, "% A break: Ctrl-D goes back to the query\n")?;
+    }
+    loop {
+        let own = format!("[{level}] {}", prompt(m));
+        let usual = std::mem::replace(&mut m.streams().prompt, own);
+        let query = read_query(m);
+        m.streams().prompt = usual;
+        let Some(query) = query? else { return Ok(()) };
+        match solve(m, Limits::new(), &query, answer::converse) {
+            Ok(_) => say(m, "\n")?,
+            Err(Error::Halt(status)) => return Err(Fault::Halt(status).into()),
+            Err(_) => {}
+        }
+        // The host's limits and interruptions end the outer query too.
+        m.attend()?;
+    }
+}
+
+fn solve<'a>(
+    m: &'a mut Machine,
+    limits: Limits,
+    text: &str,
+    run: fn(&mut Attempt<'a>) -> term::Result<bool>,
+) -> Result<bool> {
+    let (mark, collections) = (m.heap.mark(), m.collections().0);
+    let parsed = match read_goal(m, text) {
+        Ok(parsed) => parsed,
+        Err(error) => {
+            let at = Location::of_query(text).with_span(error.span.range());
+            let problem = explain::diagnose(m, Problem::Syntax(error), Some(at));
+            diagnostic::deliver(m, problem.clone());
+            return Err(Error::Syntax(Box::new(problem)));
+        }
+    };
+    let names = parsed.variables.keys().map(|&name| name.to_owned()).collect();
+    let variables: Vec<Cell> = parsed.variables.values().map(|variable| variable.cell).collect();
+    let variables = m.heap.list(&variables);
+    let variables = m.root(variables);
+    let mut goal = m.heap.matches(parsed.term, atom!("?-")).map_or(parsed.term, |[goal]| goal);
+    if *m.state.get::<Tracing>() != Tracing::Off || starts_tracer(&mut m.heap, goal) {
+        goal = m.heap.term("$debug_query", &[goal]);
+    }
+    m.error_trace.clear();
+    let query = m.open_query(atom!("user"), goal);
+    let mut attempt = Attempt { m, query, limits, names, variables };
+    let outcome = run(&mut attempt);
+    let Attempt { m, query, .. } = attempt;
+    let outcome = outcome.map_err(|error| error.settle(&mut m.heap, None));
+    let watch = limits.start(m);
+    let closed = m.close_query(query);
+    let _ = watch.stop(m);
+    m.release(variables);
+    let ended = closed.and(m.streams().flush_console().map_err(term::Error::from));
+    let outcome = outcome.and_then(|holds| ended.map(|()| holds)).inspect_err(|error| report(m, error, text));
+    let outcome = conclude(m, outcome);
+    if m.collections().0 == collections {
+        m.heap.undo_to(mark);
+    }
+    outcome
+}
+
 /// A query under way.
 struct Attempt<'a> {
     m: &'a mut Machine,
     query: Query,
-    limits: super::Limits,
+    limits: Limits,
     names: Vec<String>,
     /// A list, in the order of `names`.
     variables: crate::machine::Root,
