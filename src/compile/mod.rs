@@ -11,6 +11,7 @@ pub mod goal;
 mod liveness;
 mod numbers;
 mod op;
+pub mod pieces;
 mod select;
 mod terms;
 mod types;

@@ -9,12 +9,13 @@ use smallvec::SmallVec;
 
 use super::{Address, Machine, Next};
 use crate::compile::goal::{is_body, is_connective};
+use crate::compile::pieces::in_pieces;
 use crate::compile::{
     Closure, Closures, Code, Entry, Kind, Op, Operand, PredId, Procedure, REGISTERS, Reg, Role, Source,
     assemble,
 };
 use crate::database::MAX_ARITY;
-use crate::term::{Atom, Cell, Error, Functor, Heap, Result, Tag, atom};
+use crate::term::{Atom, Cell, Error, Functor, Result, Tag, atom};
 
 /// How many shapes keep their code.
 const MAX_SHAPES: usize = 2048;
@@ -22,9 +23,8 @@ const MAX_SHAPES: usize = 2048;
 const MAX_CLOSURE_ARITY: usize = 32;
 /// Past this many arguments in one shape, each further goal is passed whole, to spare registers.
 const MAX_SPREAD: usize = 1024;
-/// A body with more parts than this is called in pieces of about [`PIECE`] goals.
+/// A body with more parts than this is called in pieces.
 const MAX_PARTS: usize = 1024;
-const PIECE: usize = 64;
 const CALL: Functor = Functor::new(atom!("call"), 1);
 
 type Shape = SmallVec<[Cell; 16]>;
@@ -207,47 +207,6 @@ impl Machine {
         self.heap.undo_to(mark);
         code
     }
-}
-
-/// The same body, with `call/1` around each piece that no cut has to leave, but never around the whole.
-fn in_pieces(heap: &mut Heap, body: Cell) -> Cell {
-    struct Part {
-        term: Cell,
-        goals: usize,
-        cuts: bool,
-    }
-    let (mut todo, mut parts) = (vec![(body, false)], Vec::<Part>::new());
-    while let Some((qualified, has_parts)) = todo.pop() {
-        let (prefix, goal) = heap.strip_module(Atom::NIL, qualified);
-        let mut part = match heap.as_compound(goal).filter(|compound| is_connective(compound.functor)) {
-            Some(pair) if !has_parts => {
-                todo.extend([(qualified, true), (heap.arg(pair, 1), false), (heap.arg(pair, 0), false)]);
-                continue;
-            }
-            Some(pair) => {
-                let [right, left] = [(); 2].map(|()| parts.pop().expect("a part for each argument"));
-                let is_conditional = [atom!("->"), atom!("*->")].contains(&pair.name());
-                let (goals, cuts) = (left.goals + right.goals, right.cuts || left.cuts && !is_conditional);
-                let term = heap.compound(pair.name(), &[left.term, right.term]);
-                // The `;` around a conditional has to see it.
-                if goals < PIECE || cuts || is_conditional || todo.is_empty() {
-                    Part { term, goals, cuts }
-                } else {
-                    Part { term: heap.compound(CALL.name(), &[term]), goals: 1, cuts }
-                }
-            }
-            // It may have become a cut by the time that its piece is called.
-            None if goal.is_var() => {
-                Part { term: heap.compound(CALL.name(), &[goal]), goals: 1, cuts: false }
-            }
-            None => Part { term: goal, goals: 1, cuts: goal == atom!("!").into() },
-        };
-        if prefix != Atom::NIL {
-            part.term = heap.compound(atom!(":"), &[prefix.into(), part.term]);
-        }
-        parts.push(part);
-    }
-    parts[0].term
 }
 
 /// `call/N`.

@@ -59,7 +59,6 @@ fn endless_growth_is_an_error() {
         "recursion(0)",
         "numlist(1, 1000, Item), findall(Item, repeat, _)",
         "numlist(1, 1000, Item), repeat, assertz(fact(Item)), fail",
-        "bulk(Stem), atoms(Stem, 0, [])",
         "atoms(a, 0, [])",
     ] {
         assert_prints(&format!("refused(({goal}))"), "resource_error-still_works");

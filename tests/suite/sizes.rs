@@ -66,7 +66,7 @@ fn ten_thousand_branches() {
 fn ten_thousand_conditionals_in_a_row() {
     for goal in [
         "tests(10_000, 0, X, true, Body), Body",
-        "tests(10_000, 0, X, !, Body), call((member(_, [a, b]), Body))",
+        "tests(50_000, 0, Z, !, Body), call((member(_, [a, b]), Body)), X is Z // 5",
         "\\+ \\+ (tests(10_000, A, Z, true, Body), assertz((chain(A, Z) :- Body))), chain(0, X)",
     ] {
         assert_eq!(answers(&mut engine_with(PROGRAM), &format!("findall(X, ({goal}), [X])")), ["20000"]);
