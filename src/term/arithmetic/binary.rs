@@ -2,11 +2,11 @@
 
 use std::cmp::Ordering;
 
-use dashu_base::{BitTest, Gcd, Signed, UnsignedAbs};
+use dashu_base::{BitTest, Signed, UnsignedAbs};
 use dashu_int::IBig;
 use dashu_ratio::RBig;
 
-use super::{checked, float, functions, integer};
+use super::{checked, float, functions, gcd, integer};
 use crate::term::{Atom, Error, Heap, Number, Result, atom, signal};
 
 functions! {
@@ -69,10 +69,12 @@ impl Binary {
             Binary::Or => Some(x | y),
             Binary::Xor => Some(x ^ y),
             Binary::Power => x.checked_pow(y.try_into().ok()?),
+            Binary::Gcd => gcd::of_words(x.unsigned_abs(), y.unsigned_abs()).try_into().ok(),
             _ => None,
         }
     }
 
+    #[inline]
     pub fn apply(self, heap: &Heap, x: Number, y: Number) -> Result<Number> {
         if let (Number::Int(x), Number::Int(y)) = (&x, &y)
             && let Some(result) = self.on_small(*x, *y)
@@ -193,12 +195,9 @@ impl Binary {
             Binary::Gcd | Binary::Lcm if let Err(error) = ensure_reducible(x.bit_len().min(y.bit_len())) => {
                 return Err(error);
             }
-            Binary::Gcd if x.is_zero() && y.is_zero() => x,
-            // One division first brings a much larger operand down faster than the library's steps do.
-            Binary::Gcd if !y.is_zero() && x.bit_len() > y.bit_len() => (x % &y).gcd(y).into(),
-            Binary::Gcd => x.gcd(y).into(),
+            Binary::Gcd => gcd::of_integers(x, y).into(),
             Binary::Lcm if x.is_zero() || y.is_zero() => IBig::ZERO,
-            Binary::Lcm => ((&x * &y).unsigned_abs() / x.gcd(y)).into(),
+            Binary::Lcm => ((&x * &y).unsigned_abs() / gcd::of_integers(x, y)).into(),
             _ if y.is_zero() => return Err(zero_divisor()),
             Binary::Divide if !(&x % &y).is_zero() => {
                 ensure_reducible(x.bit_len().min(y.bit_len()))?;

@@ -1,6 +1,7 @@
 //! The evaluation of arithmetic expressions.
 
 mod binary;
+mod gcd;
 mod unary;
 
 use std::cmp::Ordering;
@@ -12,7 +13,7 @@ use smallvec::SmallVec;
 pub use binary::Binary;
 pub use unary::Unary;
 
-use super::{Atom, CELL_BYTES, Cell, Error, Functor, Heap, Number, Result, View, atom};
+use super::{Atom, CELL_BYTES, Cell, Error, Functor, Heap, Number, Result, Tag, View, atom};
 
 /// Declares an enum of functions, with the names that call each.
 macro_rules! functions {
@@ -103,6 +104,9 @@ fn integer(number: Number) -> Result<IBig> {
     number.into_integer().map_err(|other| Error::wrong_type("integer", other))
 }
 
+/// How deep an expression is evaluated by recursion, which is faster than keeping its steps in a list.
+const MAX_RECURSION: usize = 16;
+
 enum Step {
     Evaluate(Cell),
     Unary(Unary),
@@ -113,12 +117,45 @@ impl Heap {
     /// The value of an expression.
     #[inline]
     pub fn evaluate(&mut self, expression: Cell) -> Result<Number> {
-        match self.as_number(expression) {
-            Some(number) => Ok(number),
-            None => self.evaluate_tree(expression),
+        self.evaluate_within(expression, MAX_RECURSION)
+    }
+
+    #[inline(always)]
+    fn evaluate_within(&mut self, expression: Cell, depth: usize) -> Result<Number> {
+        let expression = self.deref(expression);
+        match expression.as_int() {
+            Some(value) => Ok(Number::Int(value)),
+            None if expression.tag() == Tag::Struct => self.evaluate_compound(expression, depth),
+            None if expression.tag() == Tag::Boxed
+                && let Some(number) = self.as_number(expression) =>
+            {
+                Ok(number)
+            }
+            None => self.evaluate_leaf(expression),
         }
     }
 
+    fn evaluate_compound(&mut self, expression: Cell, depth: usize) -> Result<Number> {
+        let compound = self.layout(expression);
+        match *self.args(compound) {
+            [x] if depth > 0
+                && let Some(function) = Unary::named(compound.name()) =>
+            {
+                let x = self.evaluate_within(x, depth - 1)?;
+                function.apply(self, x)
+            }
+            [x, y]
+                if depth > 0
+                    && let Some(function) = Binary::named(compound.name()) =>
+            {
+                let (x, y) = (self.evaluate_within(x, depth - 1)?, self.evaluate_within(y, depth - 1)?);
+                function.apply(self, x, y)
+            }
+            _ => self.evaluate_tree(expression),
+        }
+    }
+
+    #[inline(never)]
     fn evaluate_tree(&mut self, expression: Cell) -> Result<Number> {
         let mut steps = SmallVec::<[Step; 16]>::new();
         let mut values = SmallVec::<[Number; 8]>::new();
