@@ -3,7 +3,8 @@
 use compact_str::CompactString;
 
 use super::text::{
-    Text, any_text, as_char, atomic_text, from_code, list_text, number_or_atom, push_atomic_text, unify_text,
+    Text, any_text, as_char, atomic_text, char_count, from_code, list_text, number_or_atom, push_atomic_text,
+    unify_text,
 };
 use crate::machine::{Out, builtins};
 use crate::syntax::{TextAs, atom_of, code_of, parse_number};
@@ -13,14 +14,14 @@ builtins! {
     /// atom_length(+Atom, ?Length) is det.
     /// Atom, or any other text, has Length characters.
     pure long "atom_length"(m, atom: Cell, length: Out<usize>) {
-        let count = any_text(&m.heap, atom)?.chars().count();
+        let count = char_count(&any_text(&m.heap, atom)?);
         length.unify(m, count)
     }
 
     /// string_length(+String, ?Length) is det.
     /// String, or any other text, has Length characters.
     pure det "string_length"(m, string: Cell, length: Out<usize>) {
-        let count = any_text(&m.heap, string)?.chars().count();
+        let count = char_count(&any_text(&m.heap, string)?);
         length.unify(m, count)
     }
 
@@ -158,20 +159,24 @@ builtins! {
     }
 }
 
+#[inline]
 fn upper_case(text: &str) -> CompactString {
-    if text.is_ascii() {
-        CompactString::from_str_to_uppercase(text)
-    } else {
-        text.chars().map(to_upper).collect()
-    }
+    recased(text, str::make_ascii_uppercase, to_upper)
 }
 
+#[inline]
 fn lower_case(text: &str) -> CompactString {
-    if text.is_ascii() {
-        CompactString::from_str_to_lowercase(text)
-    } else {
-        text.chars().map(to_lower).collect()
+    recased(text, str::make_ascii_lowercase, to_lower)
+}
+
+#[inline]
+fn recased(text: &str, change_ascii: impl Fn(&mut str), change: fn(char) -> char) -> CompactString {
+    if !text.is_ascii() {
+        return text.chars().map(change).collect();
     }
+    let mut text = CompactString::new(text);
+    change_ascii(&mut text);
+    text
 }
 
 /// The capital of `c`, where it is a single character.

@@ -7,7 +7,7 @@ use compact_str::CompactString;
 use smallvec::SmallVec;
 
 use super::solutions::each_item;
-use super::text::{Text, any_text, atomic_text, ensure_text_room, push_atomic_text, unify_text};
+use super::text::{Text, any_text, atomic_text, char_count, ensure_text_room, push_atomic_text, unify_text};
 use super::write::deliver;
 use crate::machine::{Arg, Machine, Solutions, builtins};
 use crate::syntax::TextAs;
@@ -102,7 +102,9 @@ fn join(heap: &Heap, list: Cell, separator: &str) -> Result<CompactString> {
     }
     for (index, item) in heap.items(list).enumerate() {
         signal::give_way();
-        text.push_str(if index > 0 { separator } else { "" });
+        if index > 0 && !separator.is_empty() {
+            text.push_str(separator);
+        }
         push_atomic_text(&mut text, heap, item).ok_or_else(|| Error::expected("atomic", item))?;
         ensure_text_room(heap, text.len())?;
     }
@@ -162,7 +164,7 @@ fn sub_text(m: &mut Machine, whole: Cell, counts: [Cell; 3], part: Cell, kind: T
     let heap = &mut m.heap;
     let text = if kind == TextAs::Atom { atomic_text(heap, whole)? } else { any_text(heap, whole)? };
     let sought = (!part.is_var()).then(|| atomic_text(heap, part)).transpose()?;
-    let total = text.chars().count();
+    let total = char_count(&text);
     let (before, after) = (before?, after?);
     let length = length?.or(sought.as_ref().map(|sought| sought.chars().count()));
     let Some(free) = [before, length, after].into_iter().flatten().try_fold(total, usize::checked_sub) else {

@@ -92,6 +92,9 @@ pub fn list_text(heap: &Heap, list: Cell, expected: TextAs) -> Result<CompactStr
     if let View::Str(text) = heap.view(list) {
         return Ok(text.into());
     }
+    if let Some(text) = short_ascii_codes(heap, list) {
+        return Ok(text);
+    }
     let end = heap.list_end(list);
     if end.tail != Cell::NIL {
         return Err(if end.tail.is_var() { Error::instantiation() } else { Error::wrong_type("list", list) });
@@ -107,6 +110,20 @@ pub fn list_text(heap: &Heap, list: Cell, expected: TextAs) -> Result<CompactStr
         if c.is_ascii() { text.push(c as u8) } else { text.extend(c.encode_utf8(&mut [0; 4]).bytes()) }
     }
     Ok(CompactString::from_utf8(text).expect("characters were encoded"))
+}
+
+/// The usual list, which needs only one pass.
+#[inline]
+fn short_ascii_codes(heap: &Heap, mut list: Cell) -> Option<CompactString> {
+    let mut bytes = [0; 64];
+    for length in 0..bytes.len() {
+        let Some((code, rest)) = heap.uncons(list) else {
+            let text = CompactString::from_utf8(&bytes[..length]);
+            return text.ok().filter(|_| heap.deref(list) == Cell::NIL);
+        };
+        (bytes[length], list) = (u8::try_from(code.as_int()?).ok().filter(u8::is_ascii)?, rest);
+    }
+    None
 }
 
 #[inline]
@@ -133,6 +150,11 @@ pub fn unify_text(heap: &mut Heap, term: Cell, text: &str, kind: TextAs) -> bool
     }
     let built = kind.build(heap, text);
     heap.unify(term, built)
+}
+
+#[inline]
+pub fn char_count(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.chars().count() }
 }
 
 /// Refuses to build a text of this many bytes if it cannot fit in memory.
