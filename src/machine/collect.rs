@@ -10,6 +10,9 @@ use super::stack::{Entry, FIRST_CELLS, RESUME, SAVED, SLOTS, frames_from};
 use crate::compile::{Code, Op};
 use crate::term::{Bits, CELL_BYTES, Collector, Mark, Set, signal};
 
+/// The least growth of the heap between two collections, unless they find almost nothing live.
+const USUAL_SPACING: usize = 4 << 20;
+
 /// What the stack holds that is still needed.
 struct Reachable {
     /// The stack's cells that hold live terms.
@@ -119,20 +122,31 @@ impl Machine {
         self.meter.collect_atoms_at = atoms + (work / 2).max(2 << 20).min(room);
     }
 
+    /// Notes that all above `before` on the heap is live. If that is most of it, collecting would gain little.
+    #[inline]
+    pub(super) fn note_live_growth(&mut self, before: usize) {
+        let (top, due) = (self.heap.top(), self.meter.collect_heap_at);
+        if top > due && before < top / 4 {
+            self.meter.collect_heap_at = (top + due.saturating_sub(before)).min(self.heap.limit);
+        }
+    }
+
     /// Spaces collections in proportion to the work that each one is.
     pub(super) fn plan_next_collection(&mut self, is_growing: bool) {
         let (top, stack) = (self.heap.top(), self.stack_bytes());
         let room = self.heap.limit.saturating_sub(self.stacks_bytes());
-        // A heap that stays live is not worth marking again soon, if it is small or a deep stack holds it.
-        let least = if is_growing {
-            (8 * top).clamp(FIRST_COLLECTION, 4 * FIRST_COLLECTION)
+        let (work, least) = if is_growing && self.meter.collections == 0 && top < USUAL_SPACING / 2 {
+            // The first collection comes early, and says little of what is to come.
+            (stack, USUAL_SPACING - top)
+        } else if is_growing {
+            // A heap that stays live is not worth marking again soon, if it is small or a deep stack holds it.
+            (2 * top + 12 * stack, (8 * top).clamp(USUAL_SPACING, 4 * USUAL_SPACING))
         } else {
-            FIRST_COLLECTION
+            (2 * top + stack, (128 * (top + stack)).clamp(FIRST_COLLECTION, USUAL_SPACING))
         };
-        self.meter.collect_heap_at =
-            top + (2 * top + if is_growing { 12 * stack } else { stack }).max(least).min(room);
+        self.meter.collect_heap_at = top + work.max(least).min(room);
         self.meter.collect_code_at = 2 * self.retired.len() + 256 + (top + stack) / 2048;
-        self.heap.shrink_to(self.meter.collect_heap_at);
+        self.heap.shrink_to(self.meter.collect_heap_at.max(USUAL_SPACING));
         let wanted = (2 * stack).max(FIRST_CELLS * CELL_BYTES);
         if self.stack.capacity() * CELL_BYTES > (8 * wanted).max(32 << 20) {
             self.resize_stack(wanted);

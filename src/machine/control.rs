@@ -8,7 +8,7 @@ use super::poll::UNPOLLED;
 use super::routine::routine_op;
 use super::{Address, Machine, Next, Routine, builtins};
 use crate::compile::{Code, Kind, Op, Operand, Place, Role};
-use crate::term::{Bag, Cell, Error, atom};
+use crate::term::{Cell, Error, atom};
 
 /// The fixed sites that the machine's own frames and choice points go back to.
 pub(super) struct Kernel(Rc<Code>);
@@ -123,9 +123,10 @@ builtins! {
     pure det "$close_bag"(m, list: Cell, tail: Cell) {
         let Some((bag, _)) = m.bags[..m.open_bags].last_mut() else { return Ok(false) };
         m.heap.ensure_room(bag.cell_count())?;
+        let before = m.heap.top();
         let results = m.heap.bag_to_list(bag, tail);
-        if bag.bytes() > 1 << 16 { *bag = Bag::default() } else { bag.clear() }
         m.open_bags -= 1;
+        m.note_live_growth(before);
         Ok(m.heap.unify(list, results))
     }
 

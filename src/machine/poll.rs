@@ -11,8 +11,8 @@ use crate::term::{Cell, Error, Fault, Result, atom, signal};
 
 /// The most inferences between two polls.
 const QUANTUM: i64 = 8192;
-/// The heap's size at the first collection, which most queries never reach.
-pub(super) const FIRST_COLLECTION: usize = 4 << 20;
+/// The heap's size at the first collection, and the least that it grows between two.
+pub(super) const FIRST_COLLECTION: usize = 1 << 20;
 
 /// In `b`, marks a site that never polls, because the routine after it has to finish a change of state.
 pub const UNPOLLED: Operand = Operand(Cell::atom(atom!("true")));

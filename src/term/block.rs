@@ -45,6 +45,18 @@ impl<T: Copy> Block<T> {
     }
 }
 
+/// Takes over the memory of a vector that is not empty, and keeps its items.
+impl<T: Copy> From<Vec<T>> for Block<T> {
+    fn from(items: Vec<T>) -> Block<T> {
+        assert!(size_of_val(&*items) > 0, "an empty vector has no memory");
+        let mut items = std::mem::ManuallyDrop::new(items);
+        Block {
+            base: NonNull::new(items.as_mut_ptr()).expect("a vector's memory"),
+            capacity: items.capacity(),
+        }
+    }
+}
+
 impl<T: Copy> Drop for Block<T> {
     fn drop(&mut self) {
         // SAFETY: the memory was allocated with the layout of the current capacity.

@@ -177,6 +177,17 @@ impl Heap {
         self.trail.resize(self.cells.capacity() + self.undos.capacity());
     }
 
+    /// Appends cells by moving into their memory, and gives the offset of the first.
+    pub(super) fn absorb(&mut self, mut cells: Vec<Cell>) -> usize {
+        let start = self.top;
+        cells.splice(..0, self.words(0, start / CELL_BYTES).iter().copied());
+        self.top = cells.len() * CELL_BYTES;
+        let room = self.room().max(self.top + self.top / 8);
+        self.cells = cells.into();
+        self.set_room(room);
+        start
+    }
+
     /// Refuses to build `count` more cells if they cannot fit in the stack limit.
     pub fn ensure_room(&self, count: usize) -> Result<()> {
         if count > self.limit / CELL_BYTES { Err(Error::resource("stack")) } else { Ok(()) }

@@ -72,12 +72,24 @@ impl Bag {
         self.cells.len()
     }
 
-    pub fn clear(&mut self) {
-        self.cells.clear();
+    /// Whether it has more than the heap's whole block would hold, so that the heap had better move to it.
+    pub fn outgrows(&self, heap: &Heap) -> bool {
+        self.cells.len() * CELL_BYTES > heap.room().max(1 << 20)
     }
 
     pub fn mark_atoms(&self, marks: &mut Bits) {
         marks.mark_atoms(&self.cells);
+    }
+}
+
+/// Turns each cell of a copy, in order, into what it is with the copy at the offset `start`.
+#[inline(always)]
+fn shifting(start: usize) -> impl FnMut(Cell) -> Cell {
+    let mut raw = 0;
+    move |cell| {
+        let shift = if raw == 0 && cell.refers_to_heap() { start as u64 } else { 0 };
+        raw = if raw == 0 { cell.raw_words() } else { raw - 1 };
+        Cell::from_bits(cell.bits() + shift)
     }
 }
 
@@ -234,11 +246,9 @@ impl Heap {
     #[inline]
     pub fn paste(&mut self, cells: &[Cell]) -> usize {
         let start = self.allocate(cells.len());
-        let mut raw = 0;
+        let mut shift = shifting(start);
         for (index, &cell) in cells.iter().enumerate() {
-            let shift = if raw == 0 && cell.refers_to_heap() { start as u64 } else { 0 };
-            raw = if raw == 0 { cell.raw_words() } else { raw - 1 };
-            self.set(start + index * CELL_BYTES, Cell::from_bits(cell.bits() + shift));
+            self.set(start + index * CELL_BYTES, shift(cell));
         }
         start
     }
@@ -277,13 +287,24 @@ impl Heap {
         bag.last_tail = start + 1;
     }
 
-    /// The list of the bag's terms, ending in `tail`.
+    /// Empties the bag into a list that ends in `tail`.
     #[inline]
-    pub fn bag_to_list(&mut self, bag: &Bag, tail: Cell) -> Cell {
+    pub fn bag_to_list(&mut self, bag: &mut Bag, tail: Cell) -> Cell {
         if bag.cells.is_empty() {
             return tail;
         }
-        let start = self.paste(&bag.cells);
+        let start = if bag.outgrows(self) {
+            let mut shift = shifting(self.top);
+            bag.cells.iter_mut().for_each(|cell| *cell = shift(*cell));
+            self.absorb(std::mem::take(&mut bag.cells))
+        } else {
+            self.paste(&bag.cells)
+        };
+        if bag.bytes() > 1 << 16 {
+            bag.cells = Vec::new()
+        } else {
+            bag.cells.clear()
+        }
         self.set(start + bag.last_tail * CELL_BYTES, tail);
         Cell::pointer(Tag::List, start)
     }
