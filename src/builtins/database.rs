@@ -101,7 +101,7 @@ fn retract_all(m: &mut Machine, head: Goal) -> Result<bool> {
         });
         doomed.extend(matches.then_some(clause));
     }
-    doomed.into_iter().for_each(|clause| m.erase(id, clause));
+    m.erase_each(id, &doomed);
     Ok(true)
 }
 

@@ -2,7 +2,7 @@
 
 use super::solutions::among;
 use crate::compile::PredId;
-use crate::database::{Definition, Shape};
+use crate::database::Definition;
 use crate::machine::{Goal, Machine, Out, Solutions, builtins};
 use crate::term::{Atom, Cell, Error, Functor, Result, atom};
 
@@ -139,9 +139,7 @@ fn property_of(m: &mut Machine, module: Atom, id: PredId, name: &str) -> Option<
         "file" => predicate.file?.into(),
         "line_count" => Cell::int(clauses.next()?.origin?.line.into()),
         "number_of_clauses" if has_clauses => predicate.clauses.count().into(),
-        "number_of_rules" if has_clauses => {
-            clauses.filter(|clause| clause.shape == Shape::Rule).count().into()
-        }
+        "number_of_rules" if has_clauses => clauses.filter(|clause| clause.is_rule()).count().into(),
         _ => {
             let holds = match name {
                 "visible" | "defined" => true,

@@ -107,13 +107,35 @@ pub fn take_clause(streams: &mut Streams, stream: StreamId) -> Result<(String, b
 }
 
 fn read(stream: TextIn, m: &mut Machine, term: Cell, options: &[Setting]) -> Result<bool> {
-    await_term(m.streams(), stream.0)?;
-    let converted = converted_clause(m, stream.0);
+    // The whole term is usually there already, and looking for its end first would read it twice.
+    let mut has_waited = false;
+    loop {
+        match read_available(stream.0, m, term, options, has_waited) {
+            Some(unified) => return unified,
+            None if has_waited => drop(m.streams().fill(stream.0)?),
+            None => await_term(m.streams(), stream.0)?,
+        }
+        has_waited = true;
+    }
+}
+
+/// Reads a term from the text that has arrived, unless more text could make a difference.
+fn read_available(
+    stream: StreamId,
+    m: &mut Machine,
+    term: Cell,
+    options: &[Setting],
+    has_waited: bool,
+) -> Option<Result<bool>> {
+    let converted = converted_clause(m, stream);
     let (heap, Io { streams, syntax, .. }) = (&mut m.heap, m.state.get());
-    let typed = streams.get(stream.0).is_some_and(|stream| stream.terminal);
-    let input = streams.input(stream.0)?;
+    let typed = streams.get(stream).is_some_and(|stream| stream.terminal);
+    let input = streams.input(stream).ok()?;
     let mut lexer = Lexer::new(converted.as_deref().unwrap_or(input.available()), 0);
     let parsed = parse(heap, syntax, &mut lexer, Ending::FullStop, options);
+    if input.may_grow() && (lexer.rest().is_empty() || parsed.is_err() && !has_waited) {
+        return None;
+    }
     let at_end = matches!(parsed, Ok(None));
     let unified = parsed.and_then(|parsed| unify_parsed(heap, parsed, term, options));
     // What is left of a typed line would otherwise stand for the next answer.
@@ -130,7 +152,7 @@ fn read(stream: TextIn, m: &mut Machine, term: Cell, options: &[Setting]) -> Res
     if at_end {
         input.pass_end();
     }
-    unified
+    Some(unified)
 }
 
 fn read_text(m: &mut Machine, text: &str, term: Cell, options: &[Setting]) -> Result<bool> {

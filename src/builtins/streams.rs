@@ -1,7 +1,7 @@
 //! Opening, choosing, inspecting and closing streams.
 
 use std::fs::OpenOptions;
-use std::io::{self, Read};
+use std::io;
 use std::path::Path;
 
 use super::io::{Io, directed, file_error, stream_term};
@@ -9,7 +9,7 @@ use super::solutions::among;
 use super::text::{Setting, Text, any_text, boolean};
 use crate::machine::{Arg, Machine, builtins};
 use crate::streams::{
-    Buffering, Channel, EofAction, Gate, Input, Output, Position, Stream, StreamId, Streams, decode,
+    Buffering, Channel, EofAction, Gate, Input, Output, Position, Stream, StreamId, Streams,
 };
 use crate::term::{Atom, Cell, Error, Heap, Result, View};
 
@@ -124,7 +124,7 @@ builtins! {
         let target = read_position(&mut m.heap, position)?;
         match m.streams().get_mut(id).map(|stream| &mut stream.channel) {
             Some(Channel::In(input)) if input.can_seek() => {
-                input.seek(target).then_some(true).ok_or_else(|| Error::domain("stream_position", position))
+                input.seek(target)?.then_some(true).ok_or_else(|| Error::domain("stream_position", position))
             }
             Some(Channel::Out(output)) if output.can_seek() => Ok(output.seek(target).map(|()| true)?),
             _ => Err(Error::permission("reposition", "stream", stream)),
@@ -226,17 +226,12 @@ fn open(m: &mut Machine, file: Cell, mode: Cell, stream: Cell, options: Cell) ->
 
 fn open_file(gate: &Gate, path: &Path, mode: &str, single_bytes: bool) -> io::Result<Stream> {
     let stream: Stream = if mode == "read" {
-        let mut file = gate.open(path)?;
-        let mut bytes = Vec::new();
+        let file = gate.open(path)?;
         let kind = file.metadata()?.file_type();
-        if kind.is_file() || kind.is_dir() {
-            file.read_to_end(&mut bytes)?;
-            let text = if single_bytes {
-                encoding_rs::mem::decode_latin1(&bytes).into_owned()
-            } else {
-                decode(bytes)
-            };
-            Input::from_text(text).into()
+        if kind.is_dir() {
+            return Err(io::ErrorKind::IsADirectory.into());
+        } else if kind.is_file() {
+            Input::from_file(file, single_bytes)?.into()
         } else {
             Input::from_reader(Box::new(file), single_bytes).into()
         }

@@ -2,10 +2,11 @@
 
 use std::rc::Rc;
 
+use super::Content;
 use super::index::{Index, NONE};
 use super::key::{Key, Pattern, Signature, bound_arguments};
 use crate::compile::{Code, Origin};
-use crate::term::{Bits, Cell, Heap, Map, Record, atom};
+use crate::term::{Bits, Cell, Heap, Map, atom};
 
 /// With no more clauses than this, signatures alone find the right ones.
 const FEW: usize = 8;
@@ -23,21 +24,9 @@ pub enum End {
     Back,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Shape {
-    /// A fact whose arguments are all atoms or small integers.
-    Flat,
-    Fact,
-    /// Its term is `Head :- Body`.
-    Rule,
-}
-
 pub struct Clause {
-    pub term: Record,
-    pub shape: Shape,
+    pub content: Content,
     pub origin: Option<Origin>,
-    /// A rule's own code, once it has been called from the database.
-    pub code: Option<Rc<Code>>,
     /// The generation that added it, negated if it went to the front: so this also orders the clauses.
     place: i64,
     erased: u64,
@@ -49,6 +38,10 @@ impl Clause {
         self.erased != ALIVE
     }
 
+    pub fn is_rule(&self) -> bool {
+        matches!(self.content, Content::Rule { .. })
+    }
+
     /// The generation that added it, which no other clause shares.
     pub fn birth(&self) -> u64 {
         self.place.unsigned_abs()
@@ -57,13 +50,13 @@ impl Clause {
     /// Fresh copies of the head and the body.
     #[inline]
     pub fn instantiate(&self, heap: &mut Heap) -> (Cell, Cell) {
-        let term = heap.instantiate(&self.term);
-        let rule = heap.matches(term, atom!(":-")).filter(|_| self.shape == Shape::Rule);
+        let term = self.content.instantiate(heap);
+        let rule = heap.matches(term, atom!(":-")).filter(|_| self.is_rule());
         rule.map_or((term, atom!("true").into()), |[head, body]| (head, body))
     }
 
     pub fn bytes(&self) -> usize {
-        size_of::<Clause>() + self.term.bytes() + 64
+        size_of::<Clause>() + self.content.bytes() + 64
     }
 
     fn hash(&self, heap: &mut Heap, key: Key) -> Option<u32> {
@@ -88,7 +81,7 @@ impl Cursor {
     pub const CELLS: usize = 3;
 
     pub fn is_done(&self) -> bool {
-        self.chains == [NONE; 2]
+        self.chains[0] & self.chains[1] == NONE
     }
 
     pub fn to_cells(self) -> [Cell; Cursor::CELLS] {
@@ -109,7 +102,7 @@ pub struct Clauses {
     /// The first has no key, and so keeps the order.
     indexes: Vec<Index>,
     /// The index chosen for each pair of bound and ground arguments, until the count doubles.
-    choices: Vec<([u8; 2], usize)>,
+    choices: Vec<((u8, u8), usize)>,
     count_at_choice: usize,
     count: usize,
     /// The arguments that some head has bound.
@@ -120,6 +113,8 @@ pub struct Clauses {
     pub may_have_cursors: bool,
     /// How many lingering clauses make it worth looking for cursors again.
     pub patience: usize,
+    /// How many rules have been called, each counted once.
+    pub rules_run: usize,
 }
 
 impl Clauses {
@@ -145,18 +140,18 @@ impl Clauses {
         ids.map(|id| (ClauseId(id), &self[ClauseId(id)])).filter(|(_, clause)| !clause.is_erased())
     }
 
-    /// Adds the clause `term`, whose head has the arguments `args`.
+    /// Adds a clause whose head has the arguments `args`.
     pub fn add(
         &mut self,
         heap: &Heap,
         args: &[Cell],
-        (term, shape, origin): (Record, Shape, Option<Origin>),
+        (content, origin): (Content, Option<Origin>),
         end: End,
         generation: u64,
     ) -> ClauseId {
         let place = if end == End::Front { -(generation as i64) } else { generation as i64 };
         let signature = Signature::of(heap, args);
-        let clause = Some(Clause { term, shape, origin, code: None, place, erased: ALIVE, signature });
+        let clause = Some(Clause { content, origin, place, erased: ALIVE, signature });
         let id = self.free.pop().unwrap_or(self.slots.len() as u32);
         match self.slots.get_mut(id as usize) {
             Some(slot) => *slot = clause,
@@ -191,6 +186,14 @@ impl Clauses {
         }
     }
 
+    /// Hides every clause from later calls, sooner than [`Clauses::erase`] would one by one. Each is then
+    /// to be erased.
+    pub fn prepare_to_erase_all(&mut self) {
+        if self.count > FEW.max(self.slots.len() / 4) {
+            self.indexes.iter_mut().for_each(Index::detach_all);
+        }
+    }
+
     /// Hands over the erased clauses, once no cursor is left.
     pub fn purge(&mut self, mut dispose: impl FnMut(Clause)) {
         for id in self.lingering.drain(..) {
@@ -204,7 +207,7 @@ impl Clauses {
     }
 
     /// Starts a call with these arguments.
-    #[inline]
+    #[inline(always)]
     pub fn select(
         &mut self,
         heap: &mut Heap,
@@ -212,35 +215,35 @@ impl Clauses {
         signature: Signature,
         generation: u64,
     ) -> Cursor {
-        let mut cursor = Cursor { generation, index: 0, chains: [NONE; 2] };
+        let (mut index, mut hashed) = (0, NONE);
         if self.count > FEW {
             let pattern = Pattern::of(heap, args, self.keyed);
             let chosen = self.index_for(heap, args, &pattern);
             if let Some(hash) = self.indexes[chosen].key.hash(heap, args, &pattern) {
-                cursor.index = chosen;
-                cursor.chains[0] = self.indexes[chosen].first_hashed(hash);
+                (index, hashed) = (chosen, self.indexes[chosen].first_hashed(hash));
             }
         }
-        cursor.chains[1] = self.indexes.get(cursor.index).map_or(NONE, Index::first_unhashed);
-        cursor.chains = cursor.chains.map(|start| self.first_match(&cursor, start, signature));
-        cursor
+        let cursor = Cursor { generation, index, chains: [NONE; 2] };
+        let unhashed = self.indexes.get(index).map_or(NONE, Index::first_unhashed);
+        let chains =
+            [self.first_match(&cursor, hashed, signature), self.first_match(&cursor, unhashed, signature)];
+        Cursor { chains, ..cursor }
     }
 
     /// Gives the next clause, and moves on to the one after it.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&self, cursor: &mut Cursor, signature: Signature) -> Option<ClauseId> {
-        let chain = match cursor.chains {
+        let (id, other) = match cursor.chains {
             [NONE, NONE] => return None,
-            [_, NONE] => 0,
-            [NONE, _] => 1,
-            [a, b] => usize::from(self[ClauseId(b)].place < self[ClauseId(a)].place),
+            [only, NONE] | [NONE, only] => (only, NONE),
+            [a, b] if self[ClauseId(a)].place < self[ClauseId(b)].place => (a, b),
+            [a, b] => (b, a),
         };
-        let id = cursor.chains[chain];
-        cursor.chains[chain] = self.first_match(cursor, self.indexes[cursor.index].next(id), signature);
+        cursor.chains = [self.first_match(cursor, self.indexes[cursor.index].next(id), signature), other];
         Some(ClauseId(id))
     }
 
-    #[inline]
+    #[inline(always)]
     fn first_match(&self, cursor: &Cursor, mut id: u32, signature: Signature) -> u32 {
         while let Some(clause) = self.get(ClauseId(id)) {
             if clause.place > cursor.generation as i64 {
@@ -261,7 +264,7 @@ impl Clauses {
             self.count_at_choice = self.count;
             self.choices.clear();
         }
-        let mode = [pattern.bound, pattern.ground];
+        let mode = (pattern.bound, pattern.ground);
         self.choices.iter().find(|choice| choice.0 == mode).map(|choice| choice.1).unwrap_or_else(|| {
             let index = self.choose_index(heap, Key::candidates(heap, args, pattern));
             self.choices.push((mode, index));
@@ -308,12 +311,12 @@ impl Clauses {
     }
 
     pub fn mark_atoms(&self, marks: &mut Bits) {
-        self.slots.iter().flatten().for_each(|clause| clause.term.mark_atoms(marks));
+        self.slots.iter().flatten().for_each(|clause| clause.content.mark_atoms(marks));
     }
 
     /// Takes away the code of every rule.
     pub fn take_code(&mut self) -> impl Iterator<Item = Rc<Code>> {
-        self.slots.iter_mut().flatten().filter_map(|clause| clause.code.take())
+        self.slots.iter_mut().flatten().filter_map(|clause| clause.content.take_code())
     }
 }
 

@@ -90,6 +90,12 @@ impl Index {
         self.links.get(clause as usize).is_some_and(|link| link.previous == NONE)
     }
 
+    /// Takes every clause out of its chain, with no search for the chain.
+    pub fn detach_all(&mut self) {
+        self.links.iter_mut().for_each(|link| link.previous = DETACHED);
+        *self = Index { links: std::mem::take(&mut self.links), ..Index::new(self.key) };
+    }
+
     /// Takes a clause out of its chain. It keeps its `next`, for a cursor that still points at it.
     pub fn detach(&mut self, clause: u32) {
         let Some(link) = self.links.get_mut(clause as usize).filter(|link| link.previous != DETACHED) else {

@@ -23,11 +23,12 @@ fn principal(heap: &Heap, hash: u64, term: Cell) -> Option<u64> {
 }
 
 /// A hash of a whole term, unless it holds a variable.
-#[inline]
+#[inline(always)]
 fn whole(heap: &Heap, term: Cell) -> Option<u64> {
-    if term.is_immediate() {
-        return Some(mix(0, term.bits()));
-    }
+    if term.is_immediate() { Some(mix(0, term.bits())) } else { whole_tree(heap, term) }
+}
+
+fn whole_tree(heap: &Heap, term: Cell) -> Option<u64> {
     let (mut hash, mut budget) = (0, HASHED_SUBTERMS);
     let is_ground = heap.find_in_tree(term, |subterm| {
         let Some(next) = principal(heap, hash, subterm) else { return Some(false) };
@@ -38,28 +39,26 @@ fn whole(heap: &Heap, term: Cell) -> Option<u64> {
 }
 
 /// Sixteen bits for the principal functor of each of four arguments: a quick test that they may unify.
-#[derive(Clone, Copy, Default)]
-pub struct Signature {
-    bits: u64,
-    known: u64,
-}
+/// The lowest of them tells that the argument is bound.
+#[derive(Clone, Copy)]
+pub struct Signature(u64);
 
 impl Signature {
-    #[inline]
+    #[inline(always)]
     pub fn of(heap: &Heap, args: &[Cell]) -> Signature {
-        let mut signature = Signature::default();
+        let mut bits = 0;
         for (lane, &arg) in args.iter().take(4).enumerate() {
             if let Some(hash) = principal(heap, 0, heap.deref(arg)) {
-                signature.bits |= hash >> 48 << (16 * lane);
-                signature.known |= 0xFFFF << (16 * lane);
+                bits |= (hash >> 48 | 1) << (16 * lane);
             }
         }
-        signature
+        Signature(bits)
     }
 
     #[inline(always)]
     pub fn may_match(self, other: Signature) -> bool {
-        (self.bits ^ other.bits) & self.known & other.known == 0
+        let bound_in_both = self.0 & other.0 & 0x0001_0001_0001_0001;
+        (self.0 ^ other.0) & (bound_in_both * 0xFFFF) == 0
     }
 }
 
@@ -79,13 +78,18 @@ pub fn bound_arguments(heap: &Heap, args: &[Cell]) -> u8 {
         .sum()
 }
 
-fn members(mask: u8) -> impl Iterator<Item = usize> {
-    (0..(u8::BITS - mask.leading_zeros()) as usize).filter(move |index| mask >> index & 1 == 1)
+#[inline(always)]
+fn members(mut mask: u8) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let index = (mask != 0).then(|| mask.trailing_zeros() as usize)?;
+        mask &= mask - 1;
+        Some(index)
+    })
 }
 
 impl Pattern {
     /// Looks only at the arguments in `wanted`.
-    #[inline]
+    #[inline(always)]
     pub fn of(heap: &Heap, args: &[Cell], wanted: u8) -> Pattern {
         let mut pattern = Pattern { bound: 0, ground: 0, hashes: [0; INDEXED] };
         for index in members(wanted).take_while(|&index| index < args.len()) {
@@ -108,6 +112,10 @@ impl Pattern {
     }
 }
 
+fn inside(heap: &Heap, term: Cell, mask: u8) -> Option<u64> {
+    Pattern::of(heap, heap.args(heap.as_compound(term)?), mask).combined(mask)
+}
+
 /// What an index hashes.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Key {
@@ -128,16 +136,13 @@ impl Key {
     }
 
     /// The hash, never zero, if the arguments are bound enough to have one.
-    #[inline]
+    #[inline(always)]
     pub fn hash(self, heap: &Heap, args: &[Cell], pattern: &Pattern) -> Option<u32> {
         let hash = match self {
             Key::None => return None,
             Key::Ground(mask) => pattern.combined(mask)?,
             Key::Principal(index) => principal(heap, 0, heap.deref(args[usize::from(index)]))?,
-            Key::Inside(index, mask) => {
-                let compound = heap.as_compound(args[usize::from(index)])?;
-                Pattern::of(heap, heap.args(compound), mask).combined(mask)?
-            }
+            Key::Inside(index, mask) => inside(heap, args[usize::from(index)], mask)?,
         };
         Some(((hash >> 32) as u32).max(1))
     }

@@ -1,11 +1,13 @@
 //! Modules, predicates and their clauses.
 
 mod clauses;
+mod content;
 mod index;
 mod key;
 mod reserved;
 
-pub use clauses::{Clause, ClauseId, Clauses, Cursor, End, Shape};
+pub use clauses::{Clause, ClauseId, Clauses, Cursor, End};
+pub use content::Content;
 pub use key::Signature;
 pub use reserved::is_reserved;
 

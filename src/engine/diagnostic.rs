@@ -163,7 +163,7 @@ impl Location {
     }
 
     pub(super) fn of_clause(m: &mut Machine, origin: Origin) -> Option<Location> {
-        let source = m.loader().loaded.get(&origin.file)?.text.clone();
+        let source = m.source_text(origin.file)?;
         let start = source.floor_char_boundary(origin.offset as usize);
         let mut lexer = Lexer::new(&source, start);
         lexer.skip_clause();

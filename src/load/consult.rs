@@ -94,12 +94,15 @@ fn remember(
     includer: Option<Atom>,
 ) -> Result<(Arc<str>, usize)> {
     let is_embedded = matches!(source, Source::Embedded(_));
+    let file = source.saved(&m.streams().gate).map(|_| source.clone());
     let (mut text, modified) = source.read(&m.streams().gate)?;
     let mut start = if text.starts_with("#!") { text.find('\n').unwrap_or(text.len()) } else { 0 };
     // Each `[user]` adds to the ones before, whose clauses keep their place in the text.
-    if let Some(earlier) = m.loader().loaded.get(&name).filter(|_| name == atom!("user")) {
-        text.insert_str(0, &earlier.text);
-        start += earlier.text.len();
+    if name == atom!("user")
+        && let Some(earlier) = m.source_text(name)
+    {
+        text.insert_str(0, &earlier);
+        start += earlier.len();
     }
     if u32::try_from(text.len()).is_err() {
         return Err(Error::resource("memory"));
@@ -107,8 +110,10 @@ fn remember(
     if name != atom!("user") {
         clauses::unload(m, name);
     }
+    let text: Arc<str> = text.into();
     let loaded = Loaded {
-        text: text.into(),
+        text: Some(text.clone()),
+        file,
         modified,
         is_embedded,
         module: None,
@@ -117,7 +122,6 @@ fn remember(
         predicates: Default::default(),
         exported_operators: Vec::new(),
     };
-    let text = loaded.text.clone();
     m.loader().loaded.insert(name, loaded);
     Ok((text, start))
 }
@@ -129,12 +133,13 @@ pub(super) fn current(m: &mut Machine) -> &mut Loading {
 fn read_terms(m: &mut Machine, file: Atom, text: &str, start: usize) -> Result<()> {
     let mut lexer = Lexer::new(text, start);
     let mut origin = Origin { file, line: 1, offset: 0 };
+    let mut is_data = true;
     loop {
         let (mark, collections) = (m.heap.mark(), m.collections().0);
         let parsed = m.state.get::<Io>().syntax.parse(&mut m.heap, &mut lexer, Ending::FullStop);
         let span = match &parsed {
             Ok(Some(parsed)) if parsed.term != atom!("end_of_file").into() => parsed.span,
-            Ok(_) => return Ok(()),
+            Ok(_) => break,
             Err(error) => error.span,
         };
         let skipped = text.get(origin.offset as usize..span.start).unwrap_or_default();
@@ -143,7 +148,10 @@ fn read_terms(m: &mut Machine, file: Atom, text: &str, start: usize) -> Result<(
         let loading = current(m);
         (loading.origin, loading.span) = (origin, span);
         match parsed {
-            Ok(Some(parsed)) => load_term(m, &parsed)?,
+            Ok(Some(parsed)) => {
+                is_data &= is_datum(m, &parsed);
+                load_term(m, &parsed)?;
+            }
             Err(error) if conditions::is_active(m) => m.complain(Problem::Syntax(error)),
             _ => {}
         }
@@ -155,6 +163,16 @@ fn read_terms(m: &mut Machine, file: Atom, text: &str, start: usize) -> Result<(
             m.attend()?;
         }
     }
+    if let Some(loaded) = m.loader().loaded.get_mut(&file).filter(|loaded| is_data && loaded.file.is_some()) {
+        loaded.text = None;
+    }
+    Ok(())
+}
+
+/// Whether the term has no variable to name in a listing, and no body to blame for an error.
+fn is_datum(m: &Machine, parsed: &Parsed) -> bool {
+    let is_rule = |neck| m.heap.matches::<2>(parsed.term, neck).is_some();
+    parsed.variables.is_empty() && ![atom!(":-"), atom!("-->"), atom!("=>")].into_iter().any(is_rule)
 }
 
 fn load_term(m: &mut Machine, parsed: &Parsed) -> Result<()> {

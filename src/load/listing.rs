@@ -1,6 +1,5 @@
 //! Showing clauses as source text.
 
-use super::Loader;
 use crate::builtins::{Io, Setting, TextOut, defined, letter_labels, named_variables};
 use crate::compile::{Origin, PredId};
 use crate::database::{ClauseId, Definition};
@@ -101,7 +100,7 @@ fn list(m: &mut Machine, id: PredId) -> Result<bool> {
     }
     for clause in clauses {
         let (mark, clause) = (m.heap.mark(), &m.db[id].clauses[clause]);
-        let (term, origin) = (m.heap.instantiate(&clause.term), clause.origin);
+        let (term, origin) = (clause.content.instantiate(&mut m.heap), clause.origin);
         let (term, names) =
             origin.and_then(|origin| as_written(m, origin, term)).unwrap_or((term, Labels::new()));
         portray(stream, m, term, names)?;
@@ -112,8 +111,8 @@ fn list(m: &mut Machine, id: PredId) -> Result<bool> {
 
 /// The clause with its author's names for the variables, unless loading has changed it.
 fn as_written(m: &mut Machine, origin: Origin, clause: Cell) -> Option<(Cell, Labels)> {
-    let (loader, io) = (m.state.peek::<Loader>()?, m.state.peek::<Io>()?);
-    let text = loader.loaded.get(&origin.file)?.text.get(origin.offset as usize..)?;
+    let (text, io) = (m.source_text(origin.file)?, m.state.peek::<Io>()?);
+    let text = text.get(origin.offset as usize..)?;
     let parsed = io.syntax.parse(&mut m.heap, &mut Lexer::new(text, 0), Ending::FullStop).ok()??;
     let names = parsed.variables.iter().map(|(&name, variable)| (variable.cell, name.to_owned()));
     m.heap.is_variant(parsed.term, clause).then(|| (parsed.term, names.collect()))

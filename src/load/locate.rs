@@ -1,5 +1,6 @@
 //! Finds the source that a term such as `chomp`, `'../tp/avl.pl'` or `library(lists)` names.
 
+use std::fs::Metadata;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -14,6 +15,7 @@ use crate::term::{Cell, Result, atom};
 /// Tried in order. The last two are the habits of ECLiPSe and of editors that take `.pl` for Perl.
 const EXTENSIONS: [&str; 5] = [".pl", ".prolog", "", ".ecl", ".pro"];
 
+#[derive(Clone)]
 pub enum Source {
     /// A full path.
     File(PathBuf),
@@ -39,13 +41,23 @@ impl Source {
         }
     }
 
+    /// When it was saved, if it is a regular file, which can be read twice.
+    pub(super) fn saved(&self, gate: &Gate) -> Option<SystemTime> {
+        let metadata = match self {
+            Source::File(path) => gate.metadata(path),
+            Source::HostFile(path) => path.metadata(),
+            _ => return None,
+        };
+        metadata.ok().filter(Metadata::is_file)?.modified().ok()
+    }
+
     /// The text, with `\n` for each end of line, and when it was saved.
     pub(super) fn read(self, gate: &Gate) -> Result<(String, Option<SystemTime>)> {
         let name = self.name();
         let read_file = |gate: &Gate, path: &Path| -> io::Result<_> {
             let (mut file, mut bytes) = (gate.open(path)?, Vec::new());
             file.read_to_end(&mut bytes)?;
-            let text = decode(bytes);
+            let text = decode(bytes)?;
             if text.bytes().take(1024).any(|byte| byte == 0) {
                 return Err(io::Error::new(ErrorKind::InvalidData, "it is not a text file"));
             }

@@ -50,8 +50,10 @@ pub struct Loader {
 
 /// A source that has been read.
 pub struct Loaded {
-    /// [`Origin::offset`] counts its bytes.
-    pub text: Arc<str>,
+    /// A file of ground facts gives up its text, which only a rare message would quote.
+    text: Option<Arc<str>>,
+    /// The file, if the text can be read from it again.
+    file: Option<Source>,
     /// When the file was saved, if it is one.
     pub modified: Option<SystemTime>,
     pub is_embedded: bool,
@@ -88,7 +90,7 @@ impl Loader {
     /// Where the term being loaded stands.
     fn location(&self) -> Option<Location> {
         let Loading { origin, span, .. } = self.loading.last()?;
-        Some(Location { file: origin.file, text: self.loaded.get(&origin.file)?.text.clone(), span: *span })
+        Some(Location { file: origin.file, text: self.loaded.get(&origin.file)?.text.clone()?, span: *span })
     }
 
     fn is_in_library(&self) -> bool {
@@ -108,6 +110,17 @@ impl Loader {
 impl Machine {
     pub fn loader(&mut self) -> &mut Loader {
         self.state.get()
+    }
+
+    /// The text that was loaded from a source, whose bytes [`Origin::offset`] counts.
+    pub fn source_text(&mut self, name: Atom) -> Option<Arc<str>> {
+        let loaded = self.loader().loaded.get(&name)?;
+        if loaded.text.is_none() {
+            let (file, modified, gate) = (loaded.file.clone()?, loaded.modified?, &self.streams().gate);
+            let (text, _) = (file.saved(gate)? == modified).then(|| file.read(gate).ok())??;
+            self.loader().loaded[&name].text = Some(text.into());
+        }
+        self.loader().loaded[&name].text.clone()
     }
 }
 

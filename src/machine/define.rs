@@ -3,8 +3,8 @@
 use super::{Arg, Goal, Machine};
 use crate::compile::goal::{is_body, is_connective};
 use crate::compile::{Origin, PredId};
-use crate::database::{ClauseId, Definition, End, MAX_ARITY, Shape, is_reserved};
-use crate::term::{Atom, Attributes, Cell, Error, Functor, Part, Result, atom};
+use crate::database::{ClauseId, Content, Definition, End, MAX_ARITY, is_reserved};
+use crate::term::{Atom, Cell, Error, Functor, Part, Result, atom};
 
 /// Who adds a clause.
 #[derive(Clone, Copy)]
@@ -101,7 +101,7 @@ impl Machine {
     /// Replaces each goal that is a variable with a call to it, as `clause/2` shows it.
     fn wrap_variable_goals(&mut self, body: Cell) -> Cell {
         let root = self.heap.allocate(1);
-        let mut todo = vec![(root, body)];
+        let mut todo = smallvec::SmallVec::<[_; 8]>::from_slice(&[(root, body)]);
         while let Some((place, goal)) = todo.pop() {
             let goal = self.heap.deref(goal);
             let copy =
@@ -124,26 +124,18 @@ impl Machine {
     /// Adds a clause, as seen from the module.
     pub fn add_clause(&mut self, module: Atom, clause: Cell, adding: Adding) -> Result<(PredId, ClauseId)> {
         let (head, body) = self.split_clause(module, clause)?;
-        let (functor, args) = self.heap.as_callable(head.term).expect("a head is callable");
-        let is_flat = args.iter().all(|&arg| self.heap.deref(arg).is_immediate());
-        let (term, shape) = match body {
-            Some(body) => (self.heap.compound(atom!(":-"), &[head.term, body]), Shape::Rule),
-            None => (head.term, if is_flat { Shape::Flat } else { Shape::Fact }),
-        };
-        let record = self.heap.record(term, Attributes::Drop);
-        if shape != Shape::Flat && record.may_be_cyclic() && !self.heap.is_acyclic(term) {
-            return Err(Error::representation("acyclic_term"));
-        }
+        let functor = self.heap.as_callable(head.term).expect("a head is callable").0;
+        let content = Content::new(&mut self.heap, head.term, body)?;
         // A program that asserts without end leaves the next query room for its atoms and results.
         let spared = if let Adding::Asserted(_) = adding { self.settings.data_limit / 64 } else { 0 };
-        self.ensure_data_room(record.bytes() + spared)?;
+        self.ensure_data_room(content.bytes() + spared)?;
         let (id, end, origin) = match adding {
             Adding::Asserted(end) => (self.dynamic_predicate(head.module, functor)?, end, None),
             Adding::Loaded(origin) => (self.loaded_predicate(head.module, functor)?, End::Back, origin),
         };
         let generation = self.note_change(id);
         let args = self.heap.as_callable(head.term).expect("a head is callable").1;
-        let clause = self.db[id].clauses.add(&self.heap, args, (record, shape, origin), end, generation);
+        let clause = self.db[id].clauses.add(&self.heap, args, (content, origin), end, generation);
         self.db.bytes += self.db[id].clauses[clause].bytes();
         Ok((id, clause))
     }
@@ -191,9 +183,9 @@ impl Machine {
         }
         if !self.db[id].clauses.may_have_cursors {
             let mut freed = 0;
-            self.db[id].clauses.purge(|clause| {
+            self.db[id].clauses.purge(|mut clause| {
                 freed += clause.bytes();
-                self.retired.extend(clause.code);
+                self.retired.extend(clause.content.take_code());
             });
             self.db.bytes -= freed;
         }
@@ -203,7 +195,15 @@ impl Machine {
     pub fn erase_where(&mut self, id: PredId, is_doomed: impl Fn(&crate::database::Clause) -> bool) {
         let doomed: Vec<_> =
             self.db[id].clauses.iter().filter(|(_, clause)| is_doomed(clause)).map(|(id, _)| id).collect();
-        doomed.into_iter().for_each(|clause| self.erase(id, clause));
+        self.erase_each(id, &doomed);
+    }
+
+    /// Erases clauses that are distinct and not erased yet.
+    pub fn erase_each(&mut self, id: PredId, doomed: &[ClauseId]) {
+        if doomed.len() == self.db[id].clauses.count() {
+            self.db[id].clauses.prepare_to_erase_all();
+        }
+        doomed.iter().for_each(|&clause| self.erase(id, clause));
     }
 
     /// Erases every clause of a predicate, and makes it unknown.

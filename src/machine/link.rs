@@ -7,7 +7,7 @@ use super::{Address, Machine, Run, lookup};
 use crate::compile::{
     Code, Entry, Inline, Kind, Linker, Op, Operand, PredId, Procedure, Role, Source, assemble, compile,
 };
-use crate::database::{Database, Definition, Shape, is_reserved};
+use crate::database::{Database, Definition, is_reserved};
 use crate::term::{Atom, Cell, Error, Functor, Heap, Part, Result, Set, atom};
 
 /// A static predicate with more clauses than this is searched through its indexes, like a dynamic one.
@@ -283,7 +283,7 @@ impl Machine {
 
     fn predicate_code(&mut self, id: PredId) -> Result<Rc<Code>> {
         let predicate = &self.db[id];
-        let is_table = || predicate.clauses.iter().all(|(_, clause)| clause.shape != Shape::Rule);
+        let is_table = || predicate.clauses.iter().all(|(_, clause)| !clause.is_rule());
         let most = if predicate.clauses.count() > MAX_COMPILED_CLAUSES && !is_table() { 4 } else { 1 }
             * MAX_COMPILED_CLAUSES;
         if predicate.definition == Definition::Dynamic || predicate.clauses.count() > most {

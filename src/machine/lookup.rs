@@ -5,13 +5,20 @@
 use std::rc::Rc;
 
 use super::stack::{RESUME, SAVED};
-use super::{Address, Arg, Goal, Machine, Next};
+use super::{Address, Arg, Goal, Level, Machine, Next};
 use crate::compile::{Code, Entry, Kind, Op, Operand, PredId, Reg, Role, assemble};
-use crate::database::{ClauseId, Cursor, Definition, Shape, Signature};
-use crate::term::{Atom, Cell, Error, Part, Result, atom};
+use crate::database::{Clause, ClauseId, Content, Cursor, Definition, Signature};
+use crate::term::{Atom, Cell, Error, Functor, Heap, Part, Result, atom};
 
 /// In `a`, marks the retry site of a cursor.
 const CURSOR: Operand = Operand(Cell::atom(atom!("call")));
+
+/// A predicate compiles this many rules at their first call. Any more are often made to run just once or twice.
+const EAGER_RULES: usize = 32;
+/// How many calls those then get before they are compiled, which costs about as much again.
+const UNCOMPILED_CALLS: u8 = 8;
+/// A longer rule is compiled even so, since a goal of `call/1` has a limit on its size.
+const MAX_UNCOMPILED_CELLS: usize = 512;
 
 /// The code for a search that starts with `first`, goes on with `next`, and keeps `arity` arguments.
 fn search_code(first: Vec<Op>, next: Op, arity: usize, owner: Option<PredId>) -> Rc<Code> {
@@ -79,30 +86,84 @@ impl Machine {
         // SAFETY: the arguments are set, and unifying does not touch the registers.
         let args = unsafe { std::slice::from_raw_parts(self.registers.base(), arity) };
         let heap = &mut self.heap;
-        Ok(match (clause.shape, &clause.code) {
-            (Shape::Flat, _) => {
-                let values = &clause.term.cells()[clause.term.cells().len() - arity..];
-                args.iter().zip(values).all(|(&arg, &value)| heap.unify_immediate(arg, value)).into()
+        Ok(match &clause.content {
+            Content::Short { values, .. } => unify_values(heap, args, values).into(),
+            Content::Flat(term) => {
+                unify_values(heap, args, &term.cells()[term.cells().len() - arity..]).into()
             }
-            (Shape::Fact, _) => {
-                let head = heap.instantiate(&clause.term);
-                let head = heap.layout(head);
-                (0..arity).all(|index| heap.unify(heap.get(head.offset_of(index)), args[index])).into()
+            Content::Fact(term) => {
+                let head = heap.instantiate(term);
+                unify_head(heap, args, head).into()
             }
-            (Shape::Rule, code) => {
-                let entry = match code {
-                    Some(code) => Address(code.entry()),
-                    None => {
-                        let code = self.compile_clauses(id, &[clause_id], Entry::Clause)?;
-                        Address(self.db[id].clauses[clause_id].code.insert(code).entry())
-                    }
-                };
-                self.set_reg(arity as Reg, level.to_cell());
-                self.refund_inference();
-                Next::Jump(entry)
-            }
+            Content::Rule { code: Some(code), .. } => self.enter_rule(Address(code.entry()), arity, level),
+            Content::Rule { .. } => self.start_rule(id, clause_id, level)?,
         })
     }
+
+    #[inline(always)]
+    fn enter_rule(&mut self, entry: Address, arity: usize, level: Level) -> Next {
+        self.set_reg(arity as Reg, level.to_cell());
+        self.refund_inference();
+        Next::Jump(entry)
+    }
+
+    /// Runs a rule that has no code. Its cuts go back to `level`.
+    #[inline(never)]
+    fn start_rule(&mut self, id: PredId, clause: ClauseId, level: Level) -> Result<Next> {
+        let (module, arity) = (self.db[id].module, self.db[id].functor.arity());
+        if self.can_spare_compiling(id, clause, level) {
+            let (head, body) = self.db[id].clauses[clause].instantiate(&mut self.heap);
+            let args = smallvec::SmallVec::<[Cell; 8]>::from_slice(self.regs(arity));
+            if !unify_head(&mut self.heap, &args, head) {
+                return Ok(Next::Fail);
+            }
+            // With a connective on top, calling it only takes it apart: its goals run, and raise, later.
+            let body = self.heap.compound(atom!(","), &[atom!("true").into(), body]);
+            self.refund_inference();
+            return self.call_goal(module, body, &[]).map(Next::Jump);
+        }
+        let compiled = self.compile_clauses(id, &[clause], Entry::Clause)?;
+        let entry = Address(compiled.entry());
+        if let Content::Rule { code, .. } = &mut self.db[id].clauses[clause].content {
+            *code = Some(compiled);
+        }
+        Ok(self.enter_rule(entry, arity, level))
+    }
+
+    /// Notes a call to a rule, and tells whether its body is to run as `call/1` would run it, with the
+    /// code that all goals of its shape share.
+    fn can_spare_compiling(&mut self, id: PredId, clause: ClauseId, level: Level) -> bool {
+        let has_alternative = self.level() != level;
+        let clauses = &mut self.db[id].clauses;
+        // A clause from a file needs its own code, by which an error finds its line.
+        let Clause {
+            content: Content::Rule { term, calls: calls @ ..UNCOMPILED_CALLS, .. },
+            origin: None,
+            ..
+        } = &mut clauses[clause]
+        else {
+            return false;
+        };
+        *calls += 1;
+        // In `call/1` a cut is local, and the head could turn `Module:Goal` into a cut or a connective.
+        let differs = |&cell: &Cell| {
+            cell == Functor::new(atom!(":"), 2).header() || has_alternative && cell == atom!("!").into()
+        };
+        let is_plain = term.cells().len() <= MAX_UNCOMPILED_CELLS && !term.cells().iter().any(differs);
+        clauses.rules_run += usize::from(*calls == 1);
+        is_plain && clauses.rules_run > EAGER_RULES
+    }
+}
+
+#[inline(always)]
+fn unify_values(heap: &mut Heap, args: &[Cell], values: &[Cell]) -> bool {
+    args.iter().zip(values).all(|(&arg, &value)| heap.unify_immediate(arg, value))
+}
+
+#[inline(always)]
+fn unify_head(heap: &mut Heap, args: &[Cell], head: Cell) -> bool {
+    let Some(head) = heap.as_compound(head) else { return true };
+    args.iter().enumerate().all(|(index, &arg)| heap.unify(heap.get(head.offset_of(index)), arg))
 }
 
 /// The code of a predicate that runs from the database.
@@ -200,7 +261,7 @@ fn inspect_next<const RETRACTS: bool>(m: &mut Machine, op: &Op) -> Result<Next> 
     Ok(inspect::<RETRACTS>(m, id, cursor, signature, Address::before(op).op()).into())
 }
 
-#[inline]
+#[inline(always)]
 fn inspect<const RETRACTS: bool>(
     m: &mut Machine,
     id: PredId,

@@ -180,3 +180,35 @@ fn games_read_their_moves_from_the_input() {
                 skip(10), read(D), read(E), X = [A, B, C, D, E]";
     assert_eq!(answers(&mut prolog, goal), [r#"[take(2),"yes",110,last,end_of_file]"#]);
 }
+
+const READER: &str = "
+    terms(In, Terms) :- read(In, Term), ( Term == end_of_file -> Terms = [] ; Terms = [Term|Rest], terms(In, Rest) ).
+    row(N, row(N, 'Un été. Là', \"élève\")).
+";
+
+fn long_file() -> String {
+    let row = |n| format!("row({n}, /* à. */ 'Un été. Là', \"élève\"). % déjà. \n");
+    (1..=20_000).map(row).collect()
+}
+
+#[test]
+fn a_long_file_is_read_in_pieces_in_any_encoding() {
+    let text = long_file();
+    let utf16 = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for bytes in [text.chars().map(|c| c as u8).collect::<Vec<_>>(), utf16, text.into()] {
+        let (mut prolog, _, _folder) = load(&[("reader.pl", READER.as_bytes()), ("rows", &bytes)]);
+        let goal = "open(rows, read, In), read(In, _), stream_property(In, position(Second)), \
+                    \\+ \\+ (terms(In, Terms), numlist(2, 20000, Ns), maplist(row, Ns, Terms)), \
+                    set_stream_position(In, Second), read(In, row(X, _, _))";
+        assert_eq!(answers(&mut prolog, goal), ["2"]);
+    }
+}
+
+#[test]
+fn a_file_that_is_shortened_while_it_is_read_raises_an_error() {
+    let (mut prolog, folder) = load_cleanly(&[("reader.pl", READER), ("rows", &long_file())]);
+    assert_eq!(answers(&mut prolog, "open(rows, read, _, [alias(rows)]), read(rows, row(X, _, _))"), ["1"]);
+    fs::write(folder.path().join("rows"), "").unwrap();
+    let goal = "catch(terms(rows, _), error(Formal, _), functor(Formal, X, _))";
+    assert_eq!(answers(&mut prolog, goal), ["io_error"]);
+}

@@ -6,7 +6,7 @@ use super::name;
 use super::names::unknown;
 use super::raised::not_dynamic;
 use crate::compile::{Origin, PredId};
-use crate::database::{Definition, Shape};
+use crate::database::Definition;
 use crate::engine::{Diagnostic, Location};
 use crate::load::EMBEDDED;
 use crate::machine::Machine;
@@ -60,7 +60,7 @@ pub fn check_program(m: &mut Machine, directives: Vec<(Atom, Location)>) -> Vec<
 fn rules(m: &mut Machine) -> Vec<Body> {
     let mut rules: Vec<(PredId, Origin, _)> = Vec::new();
     for (id, predicate) in m.db.predicates().filter(|(id, _)| m.db.is_users(*id)) {
-        let written = predicate.clauses.iter().filter(|(_, clause)| clause.shape == Shape::Rule);
+        let written = predicate.clauses.iter().filter(|(_, clause)| clause.is_rule());
         rules.extend(
             written.filter_map(|(_, rule)| Some((id, rule.origin?, rule.instantiate(&mut m.heap).1))),
         );
