@@ -225,6 +225,8 @@ impl Seen {
     /// How far `Match` shifts these four for the unification of its items.
     pub const ITEM: u8 = 4;
 
+    /// The operand of `Match` was bound to something else.
+    pub const MISMATCH: u8 = 4;
     /// The key of a `Switch` had no case.
     pub const NO_CASE: u8 = 4;
 
@@ -255,6 +257,8 @@ pub struct Op {
     pub role: Role,
     pub reached: Shared<bool>,
     pub seen: Shared<u8>,
+    /// Whether an operand has been a bound variable, whose value had to be fetched.
+    pub has_followed: Shared<bool>,
 }
 
 impl Op {
@@ -273,6 +277,7 @@ impl Op {
             role: Role::Entry,
             reached: false.into(),
             seen: 0.into(),
+            has_followed: false.into(),
         }
     }
 

@@ -2,9 +2,9 @@
 
 use cranelift_codegen::ir::condcodes::IntCC;
 
+use super::classify::{Covered, Guess};
 use super::path::{Known, Path, Term};
 use super::region::Region;
-use super::terms::Guess;
 use crate::compile::{Closure, Closures};
 use crate::machine::Address;
 use crate::term::{Functor, Tag, atom};
@@ -18,9 +18,10 @@ impl Region<'_> {
         let mut others = Vec::new();
         let mut is_open = true;
         if !qualified.is_empty() {
-            let (matched, unbound, rest) = self.functor_cases(arguments[0], Functor::new(atom!(":"), 2));
+            let (matched, unbound, rest) =
+                self.functor_cases(arguments[0], Functor::new(atom!(":"), 2), Covered::ALL);
             others.extend(unbound.map(|case| case.0));
-            if let Some(term) = self.enter_case(matched, true) {
+            if let Some(term) = self.enter_case(matched) {
                 let cell = self.cell(term);
                 let [prefix, goal] =
                     [1, 2].map(|index| Term::Cell(self.heap_word(cell, Tag::Struct, index), Known::Nothing));
@@ -43,10 +44,14 @@ impl Region<'_> {
     fn dispatch(&mut self, prefix: Option<Term>, goal: Term, closures: &[Closure], others: &mut Vec<Path>) {
         let prefix = prefix.map(|prefix| self.dereference(prefix));
         let has_compounds = closures.iter().any(|closure| !closure.key.is_immediate());
-        let cases = self.classify(goal, if has_compounds { Guess::Tag(Tag::Struct) } else { Guess::None });
+        let cases = self.classify(
+            goal,
+            if has_compounds { Guess::Tag(Tag::Struct) } else { Guess::None },
+            Covered::ALL,
+        );
         others.extend(cases.unbound.map(|case| case.0));
         for (case, is_compound) in [(cases.guessed, true), (cases.other, false)] {
-            let Some(goal) = self.enter_case(case, true) else { continue };
+            let Some(goal) = self.enter_case(case) else { continue };
             let cell = self.cell(goal);
             let key = if is_compound { self.heap_word(cell, Tag::Struct, 0) } else { cell };
             for closure in closures.iter().filter(|closure| closure.key.is_immediate() != is_compound) {

@@ -240,18 +240,31 @@ impl Region<'_> {
 
     /// Calls a helper on the op and some terms, and gives what it returns.
     pub fn call_helper(&mut self, helper: Helper, operands: &[Term]) -> Value {
-        for (index, cell) in self.cells(operands).into_iter().enumerate() {
-            self.asm.store(self.machine, Field::Arguments.offset() + cell_offset(index), cell);
-        }
+        let cells = self.cells(operands);
         self.set_field(Field::Top, self.path.top);
-        let signature = self.asm.import(signature(self.target.calls_rust, 2));
+        let signature = self.asm.import(signature(self.target.calls_rust, 4));
         let (helper, op) = (self.asm.address(helper as *const u8), self.asm.address(self.op));
+        // Any word will do for an operand that the helper ignores.
+        let [left, right] = [0, 1].map(|index| cells.get(index).copied().unwrap_or(op));
         let machine = self.machine;
-        let call = self.asm.ins().call_indirect(signature, helper, &[machine, op]);
+        let call = self.asm.ins().call_indirect(signature, helper, &[machine, op, left, right]);
         self.path.fields.clear();
         self.path.top = self.load_field(Field::Top);
         self.path.heap_credit = 0;
         self.asm.cursor.func.dfg.first_result(call)
+    }
+
+    /// Goes on where a helper says that a test holds. The helper changes nothing and never leaves.
+    pub fn ask(&mut self, helper: Helper, operands: &[Term]) {
+        let outcome = self.call_helper(helper, operands);
+        let failed = self.fork(outcome);
+        self.fail_on(failed);
+    }
+
+    pub fn store_arguments(&mut self, terms: &[Term]) {
+        for (index, cell) in self.cells(terms).into_iter().enumerate() {
+            self.asm.store(self.machine, Field::Arguments.offset() + cell_offset(index), cell);
+        }
     }
 
     /// Lets a helper do the op. Goes on where it succeeds.

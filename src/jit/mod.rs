@@ -8,6 +8,7 @@
 mod asm;
 mod budget;
 mod calls;
+mod classify;
 mod closures;
 mod exits;
 mod numbers;
@@ -169,7 +170,8 @@ fn profile(sources: &[Rc<Code>]) -> usize {
         Kind::Call(_, Some(closures)) | Kind::Execute(_, Some(closures)) => closures.profile(),
         _ => 0,
     };
-    ops.map(|op| usize::from(op.reached.get()) + op.seen.get().count_ones() as usize + closures(op)).sum()
+    let flags = |op: &Op| usize::from(op.reached.get()) + usize::from(op.has_followed.get());
+    ops.map(|op| flags(op) + op.seen.get().count_ones() as usize + closures(op)).sum()
 }
 
 fn compile(m: &mut Machine, op: &Op, site: &Site) {

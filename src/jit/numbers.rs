@@ -5,9 +5,9 @@ use cranelift_codegen::ir::types::F64;
 use cranelift_codegen::ir::{InstBuilder, Value};
 
 use super::asm::TRUSTED;
+use super::classify::{Covered, Guess};
 use super::path::{Known, Term};
 use super::region::Region;
-use super::terms::Guess;
 use crate::compile::{Kind, Seen};
 use crate::machine::native::{self, Field, Helper};
 use crate::term::arithmetic::{Binary, Relation, Unary};
@@ -59,10 +59,13 @@ impl Region<'_> {
         let mut others = Vec::new();
         if on_integers && seen & Seen::SMALL != 0 {
             let mut integer = |region: &mut Self, term: Term| {
-                let cases = region.classify(term, Guess::Tag(Tag::Int));
-                region.enter_case(cases.unbound, false);
-                others.extend(region.enter_case(cases.other, seen != Seen::SMALL).map(|_| region.aside()));
-                region.enter_case(cases.guessed, true)
+                let cases = region.classify(
+                    term,
+                    Guess::Tag(Tag::Int),
+                    Covered { unbound: false, other: seen != Seen::SMALL },
+                );
+                others.extend(cases.other.map(|case| case.0));
+                region.enter_case(cases.guessed)
             };
             if let Some(left) = integer(self, terms[0])
                 && let Some(right) = integer(self, if terms[1] == terms[0] { left } else { terms[1] })

@@ -3,10 +3,11 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Value};
 
+use super::classify::{Covered, Guess};
 use super::path::{Known, Path, Term};
 use super::region::Region;
 use super::stack::register_of;
-use super::terms::Guess;
+use super::terms::tag_of;
 use crate::compile::goal::Intrinsic;
 use crate::compile::{BuiltinId, Seen, Switch, Types};
 use crate::database::Definition;
@@ -24,35 +25,36 @@ impl Region<'_> {
         let is_taken = |distance: u32| Address::after(op, distance).op().reached.get();
         let (taken, untaken): (Vec<(Cell, u32)>, Vec<_>) =
             switch.cases.iter().partition(|case| is_taken(case.1));
+        let has_seen = |cases: u8| op.seen.get() & cases != 0;
         let guess = match taken[..] {
+            _ if !has_seen(Seen::BOUND) => Guess::None,
             _ if taken.iter().any(|case| case.0 == Functor::LIST.header()) => Guess::Tag(Tag::List),
             _ if taken.iter().any(|case| case.0.tag() == Tag::Header) => Guess::Tag(Tag::Struct),
             [(only, _)] if only.is_immediate() => Guess::Const(only),
             _ => Guess::None,
         };
-        let cases = self.classify(term, guess);
-        if let Some(var) = self.enter_case(cases.unbound, op.seen.get() & Seen::UNBOUND != 0) {
+        let takes_in = |key: Cell| match key.tag() {
+            Tag::Header => guess == Guess::Tag(tag_of(Functor::from_header(key))),
+            _ => guess == Guess::Const(key),
+        };
+        let other =
+            has_seen(Seen::NO_CASE) || has_seen(Seen::BOUND) && !taken.iter().all(|case| takes_in(case.0));
+        let cases = self.classify(term, guess, Covered { unbound: has_seen(Seen::UNBOUND), other });
+        if let Some(var) = self.enter_case(cases.unbound) {
             self.set_reg(register_of(op.a), var);
             self.go_or_backtrack(switch.unbound);
         }
         for (case, is_guessed) in [(cases.guessed, true), (cases.other, false)] {
-            let Some(term) = self.enter_case(case, op.seen.get() & Seen::BOUND != 0) else { continue };
+            let Some(term) = self.enter_case(case) else { continue };
             self.set_reg(register_of(op.a), term);
             let key = match (term, term.known()) {
                 (Term::Const(constant), _) => constant,
                 (_, Known::Compound(functor)) => functor.header(),
                 (_, Known::Float) => Switch::BOX,
                 _ => {
-                    let tag_of_key = |key: Cell| match key.tag() {
-                        Tag::Header => super::terms::tag_of(Functor::from_header(key)),
-                        tag => tag,
-                    };
-                    let is_possible = |case: &&(Cell, u32)| {
-                        is_guessed
-                            == (guess == Guess::Const(case.0) || guess == Guess::Tag(tag_of_key(case.0)))
-                    };
+                    let is_possible = |case: &&(Cell, u32)| is_guessed == takes_in(case.0);
                     // Where nothing else has been seen to come, the other keys need not be told apart.
-                    let is_exact = op.seen.get() & Seen::NO_CASE != 0;
+                    let is_exact = has_seen(Seen::NO_CASE);
                     let rare = untaken.iter().filter(|_| is_exact);
                     let arms: Vec<_> = taken.iter().chain(rare).filter(is_possible).copied().collect();
                     self.switch_on_key(term, arms, is_guessed, is_exact.then_some(switch.other));
@@ -131,11 +133,12 @@ impl Region<'_> {
     pub fn test_type(&mut self, types: Types) {
         let term = self.read(self.op.a);
         let is_numeric = types.meets(Types::SMALL) && !types.meets(Types::ATOM);
-        let cases = self.classify(term, if is_numeric { Guess::Tag(Tag::Int) } else { Guess::None });
+        let cases =
+            self.classify(term, if is_numeric { Guess::Tag(Tag::Int) } else { Guess::None }, Covered::ALL);
         for (case, own) in [(cases.guessed, Types::SMALL), (cases.unbound, Types::VAR)] {
-            self.enter_case(case, true).into_iter().for_each(|_| self.decide(types.meets(own)));
+            self.enter_case(case).into_iter().for_each(|_| self.decide(types.meets(own)));
         }
-        let Some(term) = self.enter_case(cases.other, true) else { return };
+        let Some(term) = self.enter_case(cases.other) else { return };
         let possible = match (term, term.known()) {
             (Term::Const(constant), _) => Types::of(&self.m.heap, constant),
             (_, Known::Int) => Types::SMALL,
@@ -172,26 +175,6 @@ impl Region<'_> {
         self.next();
     }
 
-    /// Dereferences a term, whatever it is.
-    pub fn dereference(&mut self, term: Term) -> Value {
-        let Term::Cell(original, Known::Nothing) = term else { return self.cell(term) };
-        let (done, result) = self.asm.block_with(1);
-        let before = self.path.clone();
-        let cases = self.classify(term, Guess::None);
-        for case in [cases.unbound, cases.other] {
-            if let Some(Term::Cell(cell, _)) = self.enter_case(case, true) {
-                self.asm.jump(done, &[cell]);
-            }
-        }
-        self.resume(Path { block: done, ..before });
-        if self.may_skip_references() {
-            self.path
-                .terms
-                .refine(Term::Cell(original, Known::Nothing), Term::Cell(result[0], Known::Nothing));
-        }
-        result[0]
-    }
-
     pub fn compare_terms(&mut self, relation: Relation) {
         let mut terms = [self.read(self.op.a), self.read(self.op.b)];
         let is_identity = matches!(relation, Relation::Equal | Relation::Unequal);
@@ -200,11 +183,11 @@ impl Region<'_> {
             terms.reverse();
         }
         if let (true, [term, Term::Const(constant)]) = (is_identity, terms) {
-            let cases = self.classify(term, Guess::Const(constant));
+            let cases = self.classify(term, Guess::Const(constant), Covered::ALL);
             for (case, holds) in
                 [(cases.guessed, if_same), (cases.unbound, !if_same), (cases.other, !if_same)]
             {
-                self.enter_case(case, true).into_iter().for_each(|_| self.decide(holds));
+                self.enter_case(case).into_iter().for_each(|_| self.decide(holds));
             }
             return;
         }
@@ -224,7 +207,7 @@ impl Region<'_> {
             let ints = self.fork(are_ints);
             self.detour(ints, |region| region.compare_integers(relation, left, right));
         }
-        self.delegate(native::order, &[left, right].map(|cell| Term::Cell(cell, Known::Nothing)), true);
+        self.ask(native::order, &[left, right].map(|cell| Term::Cell(cell, Known::Nothing)));
         self.next();
     }
 
@@ -241,31 +224,32 @@ impl Region<'_> {
             .is_some_and(|own| self.m.db[own].definition == Definition::Builtin(id));
         let others = match (functor, &terms[..]) {
             (_, &[left, right]) if id == Intrinsic::DIFFER => return self.differ([left, right]),
-            (GROUND, &[term]) if is_own => self.ground(term),
+            (GROUND, &[term]) if is_own => return self.ground(term),
             (COMPARE, &[order, left, right]) if is_own => self.compare(order, [left, right]),
             _ => vec![self.aside()],
         };
         if self.join(others).is_some() {
             let terms = self.read_all(&self.op.items);
+            self.store_arguments(&terms);
             if Intrinsic::binds_nothing(id) {
-                self.delegate(native::builtin, &terms, true);
+                self.delegate(native::builtin, &[], true);
             } else {
-                self.delegate_binding(native::builtin, &terms);
+                self.delegate_binding(native::builtin, &[]);
             }
             self.next();
         }
     }
 
-    /// Decides `ground/1` for a variable or an immediate, and gives the other paths.
-    fn ground(&mut self, term: Term) -> Vec<Path> {
-        let cases = self.classify(term, Guess::None);
-        self.enter_case(cases.unbound, true).into_iter().for_each(|_| self.fail());
-        let Some(term) = self.enter_case(cases.other, true) else { return Vec::new() };
+    fn ground(&mut self, term: Term) {
+        let cases = self.classify(term, Guess::None, Covered::ALL);
+        self.enter_case(cases.unbound).into_iter().for_each(|_| self.fail());
+        let Some(term) = self.enter_case(cases.other) else { return };
         let cell = self.cell(term);
         let is_immediate = self.is_immediate(cell);
-        let other = self.fork_unless(is_immediate);
+        let immediate = self.fork(is_immediate);
+        self.detour(immediate, Self::next);
+        self.ask(native::ground, &[term]);
         self.next();
-        vec![other]
     }
 
     /// Does `compare/3` for two small integers and an unbound order, and gives the other paths.
@@ -274,9 +258,9 @@ impl Region<'_> {
         let [left_is_int, right_is_int] = [left, right].map(|cell| self.has_tag(cell, Tag::Int));
         let are_ints = self.asm.both(left_is_int, right_is_int);
         let mut others = vec![self.fork_unless(are_ints)];
-        let cases = self.classify(order, Guess::None);
+        let cases = self.classify(order, Guess::None, Covered::ALL);
         others.extend(cases.other.map(|case| case.0));
-        if let Some(var) = self.enter_case(cases.unbound, true) {
+        if let Some(var) = self.enter_case(cases.unbound) {
             let mut name = self.cell(Term::Const(atom!("=").into()));
             for (condition, other) in
                 [(IntCC::SignedLessThan, atom!("<")), (IntCC::SignedGreaterThan, atom!(">"))]
@@ -303,7 +287,8 @@ impl Region<'_> {
         }
         self.next();
         if self.join(others).is_some() {
-            self.delegate(native::builtin, &[left, right].map(|cell| Term::Cell(cell, Known::Nothing)), true);
+            self.store_arguments(&[left, right].map(|cell| Term::Cell(cell, Known::Nothing)));
+            self.delegate(native::builtin, &[], true);
             self.next();
         }
     }
@@ -324,13 +309,5 @@ impl Region<'_> {
         let shifted = self.asm.ins().iadd(cell, place);
         let found = Term::Cell(self.heap_word(shifted, Tag::Struct, 1), Known::Nothing);
         self.define(found);
-    }
-
-    /// Goes on where the term has this tag, and misses elsewhere.
-    pub fn expect(&mut self, term: Term, tag: Tag) -> Option<Term> {
-        let cases = self.classify(term, Guess::Tag(tag));
-        self.enter_case(cases.unbound, false);
-        self.enter_case(cases.other, false);
-        self.enter_case(cases.guessed, true)
     }
 }

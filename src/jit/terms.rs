@@ -3,6 +3,7 @@
 use cranelift_codegen::ir::condcodes::IntCC;
 use cranelift_codegen::ir::{InstBuilder, Value};
 
+use super::classify::{Covered, Guess};
 use super::path::{Known, Path, Term};
 use super::region::Region;
 use crate::compile::{Operand, Place, Seen};
@@ -11,23 +12,6 @@ use crate::term::{Atom, BoxKind, CELL_BYTES, Cell, Functor, HEAP_MARGIN, Record,
 
 /// A record of at most this many cells is written in line.
 const MAX_INLINED_RECORD: usize = 24;
-
-/// What a term is likely to be, which is tested before it is even dereferenced.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Guess {
-    None,
-    Tag(Tag),
-    Const(Cell),
-}
-
-/// The paths on which a term is found to be one thing or another, each with the term dereferenced.
-#[derive(Default)]
-pub struct Cases {
-    pub guessed: Option<(Path, Term)>,
-    pub unbound: Option<(Path, Term)>,
-    /// Bound, and not as guessed.
-    pub other: Option<(Path, Term)>,
-}
 
 pub fn tag_of(functor: Functor) -> Tag {
     if functor == Functor::LIST { Tag::List } else { Tag::Struct }
@@ -150,115 +134,13 @@ impl Region<'_> {
     pub fn qualify(&mut self, module: Atom) {
         let (op, functor) = (self.op, Functor::new(atom!(":"), 2));
         let term = self.read(op.a);
-        let (qualified, unbound, mut plain) = self.functor_cases(term, functor);
+        let (qualified, unbound, mut plain) = self.functor_cases(term, functor, Covered::ALL);
         self.next_on(qualified.into_iter().map(|case| case.0).collect());
         plain.extend(unbound.map(|case| case.0));
         if self.join(plain).is_some() {
             let term = self.build_from(functor, &[Operand(module.into()), op.a], None);
             self.define(term);
         }
-    }
-
-    pub fn has_tag(&mut self, cell: Value, tag: Tag) -> Value {
-        let untagged = self.asm.add(cell, -(tag as i64));
-        let rest = self.asm.and(untagged, 7);
-        self.asm.test(IntCC::Equal, rest, 0)
-    }
-
-    pub fn is_immediate(&mut self, cell: Value) -> Value {
-        let kind = self.asm.and(cell, 6);
-        self.asm.test(IntCC::Equal, kind, 2)
-    }
-
-    fn is_guessed(&mut self, cell: Value, guess: Guess) -> Option<Value> {
-        match guess {
-            Guess::None => None,
-            Guess::Tag(tag) => Some(self.has_tag(cell, tag)),
-            Guess::Const(constant) => Some(self.asm.test(IntCC::Equal, cell, constant.bits() as i64)),
-        }
-    }
-
-    /// Ends the current path by telling what a term is.
-    pub fn classify(&mut self, term: Term, guess: Guess) -> Cases {
-        let is_guessed = match (term, term.known(), guess) {
-            (_, known, _) if known.is_unbound() => {
-                return Cases { unbound: Some((self.aside(), term)), ..Cases::default() };
-            }
-            (Term::Const(cell), _, Guess::Const(guess)) => cell == guess,
-            (Term::Const(cell), _, Guess::Tag(tag)) => cell.tag() == tag,
-            (_, Known::Int, Guess::Tag(tag)) => tag == Tag::Int,
-            (_, Known::Float, Guess::Tag(tag)) => tag == Tag::Boxed,
-            (_, Known::Compound(functor), Guess::Tag(tag)) => tag == tag_of(functor),
-            (Term::Cell(cell, known), Known::Nothing, _)
-            | (Term::Cell(cell, known), Known::Bound | Known::Int, Guess::Tag(_) | Guess::Const(_)) => {
-                return self.inspect(cell, known, guess);
-            }
-            _ => false,
-        };
-        let case = Some((self.aside(), term));
-        if is_guessed {
-            Cases { guessed: case, ..Cases::default() }
-        } else {
-            Cases { other: case, ..Cases::default() }
-        }
-    }
-
-    /// Whether a register may hold a value in place of a reference that leads to it.
-    pub fn may_skip_references(&self) -> bool {
-        !self.m.heap.atoms.has_named_setarg()
-    }
-
-    fn inspect(&mut self, original: Value, known: Known, guess: Guess) -> Cases {
-        let (mut cell, mut again) = (original, None);
-        if known == Known::Nothing {
-            let (block, parameters) = self.asm.block_with(1);
-            self.asm.jump(block, &[original]);
-            self.asm.enter(block);
-            (cell, again) = (parameters[0], Some(block));
-        }
-        let refines = known != Known::Nothing || self.may_skip_references();
-        let found = |mut path: Path, term: Term| {
-            if refines {
-                path.terms.refine(Term::Cell(original, known), term);
-            }
-            (path, term)
-        };
-        let guessed = self.is_guessed(cell, guess).map(|is_guessed| {
-            let term = match guess {
-                Guess::Const(constant) => Term::Const(constant),
-                Guess::Tag(Tag::Int) => Term::Cell(cell, Known::Int),
-                Guess::Tag(Tag::List) => Term::Cell(cell, Known::Compound(Functor::LIST)),
-                _ => Term::Cell(cell, Known::Bound),
-            };
-            found(self.fork(is_guessed), term)
-        });
-        let Some(again) = again else {
-            return Cases { guessed, unbound: None, other: Some((self.aside(), Term::Cell(cell, known))) };
-        };
-        // Until an attributed variable exists, a reference is an offset as it stands.
-        let has_attributes = self.m.heap.has_attributes();
-        let is_bound = self.asm.and(cell, if has_attributes { 6 } else { 7 });
-        let other = Some(found(self.fork(is_bound), Term::Cell(cell, Known::Bound)));
-        let offset = if has_attributes { self.asm.and(cell, !7) } else { cell };
-        let next = self.heap_word(offset, Tag::Ref, 0);
-        let leads_on = self.asm.ins().icmp(IntCC::NotEqual, next, cell);
-        self.asm.jump_if(leads_on, again, &[next]);
-        if has_attributes {
-            let is_attributed = self.asm.and(cell, 1);
-            self.guard_against(is_attributed);
-        }
-        Cases { guessed, unbound: Some(found(self.aside(), Term::Cell(cell, Known::Unbound))), other }
-    }
-
-    /// Goes on with a case, if there is one and the interpreter has seen it, and gives its term.
-    pub fn enter_case(&mut self, case: Option<(Path, Term)>, is_seen: bool) -> Option<Term> {
-        let (path, term) = case?;
-        if !is_seen {
-            self.miss_on(path);
-            return None;
-        }
-        self.resume(path);
-        Some(term)
     }
 
     /// Binds an unbound variable to a term that is not a younger variable.
@@ -278,50 +160,20 @@ impl Region<'_> {
         self.path.terms.forget_unbound(|other| known == Known::New && other == Known::New);
     }
 
-    /// The cases where the term has this functor, where it is unbound, and where it is anything else.
-    #[expect(clippy::type_complexity, reason = "callers name each part")]
-    pub fn functor_cases(
-        &mut self,
-        term: Term,
-        functor: Functor,
-    ) -> (Option<(Path, Term)>, Option<(Path, Term)>, Vec<Path>) {
-        let Cases { guessed, unbound, other } = self.classify(term, Guess::Tag(tag_of(functor)));
-        let mut others: Vec<Path> = other.into_iter().map(|case| case.0).collect();
-        let matched = self.enter_case(guessed, true).and_then(|term| match term.known() {
-            Known::Compound(own) if own == functor => Some((self.aside(), term)),
-            Known::Compound(_) => {
-                others.push(self.aside());
-                None
-            }
-            _ => {
-                let cell = self.cell(term);
-                let header = self.heap_word(cell, Tag::Struct, 0);
-                let differs = self.asm.test(IntCC::NotEqual, header, functor.header().bits() as i64);
-                others.push(self.fork(differs));
-                let matched = Term::Cell(cell, Known::Compound(functor));
-                self.path.terms.refine(term, matched);
-                Some((self.aside(), matched))
-            }
-        });
-        (matched, unbound, others)
-    }
-
     pub fn match_compound(&mut self, functor: Functor) {
         let (seen, term) = (self.op.seen.get(), self.read(self.op.a));
-        let (reads, writes) = (seen & Seen::BOUND != 0, seen & Seen::UNBOUND != 0);
-        let (matched, unbound, others) = if reads {
-            self.functor_cases(term, functor)
+        let covered = Covered { unbound: seen & Seen::UNBOUND != 0, other: seen & Seen::MISMATCH != 0 };
+        let (matched, unbound, others) = if seen & (Seen::BOUND | Seen::MISMATCH) != 0 {
+            self.functor_cases(term, functor, covered)
         } else {
-            let cases = self.classify(term, Guess::None);
-            self.enter_case(cases.other, false);
-            (None, cases.unbound, Vec::new())
+            (None, self.classify(term, Guess::None, covered).unbound, Vec::new())
         };
         others.into_iter().for_each(|path| self.fail_on(path));
-        if let Some(var) = self.enter_case(unbound, writes) {
+        if let Some(var) = self.enter_case(unbound) {
             self.build(functor, Some(var));
             self.next();
         }
-        if let Some(term) = self.enter_case(matched, true)
+        if let Some(term) = self.enter_case(matched)
             && self.read_items(term, functor).is_some()
         {
             self.next();
@@ -357,30 +209,40 @@ impl Region<'_> {
             Term::Const(constant) if has_seen(Seen::BOUND) => Guess::Const(constant),
             _ => Guess::None,
         };
-        let lefts = self.classify(left, guess(right));
+        let may_be_unbound = has_seen(Seen::UNBOUND | Seen::GENERAL);
+        let lefts = self.classify(
+            left,
+            guess(right),
+            Covered { unbound: may_be_unbound, other: has_seen(!Seen::UNBOUND & 15) },
+        );
         unified.extend(lefts.guessed.map(|case| case.0));
-        if let Some(var) = self.enter_case(lefts.unbound, has_seen(Seen::UNBOUND | Seen::GENERAL)) {
-            let rights = self.classify(right, Guess::None);
-            if let Some(value) = self.enter_case(rights.other, true) {
+        if let Some(var) = self.enter_case(lefts.unbound) {
+            let rights =
+                self.classify(right, Guess::None, Covered { unbound: has_seen(Seen::GENERAL), other: true });
+            if let Some(value) = self.enter_case(rights.other) {
                 self.bind(var, value);
                 unified.push(self.aside());
             }
-            if let Some(other) = self.enter_case(rights.unbound, has_seen(Seen::GENERAL)) {
+            if let Some(other) = self.enter_case(rights.unbound) {
                 self.unify_variables([var, other], &mut unified);
             }
         }
-        if let Some(value) = self.enter_case(lefts.other, has_seen(!Seen::UNBOUND & 15)) {
+        if let Some(value) = self.enter_case(lefts.other) {
             if guess(right) != Guess::None {
                 self.fail();
                 return unified;
             }
-            let rights = self.classify(right, guess(value));
+            let covered = Covered {
+                unbound: has_seen(Seen::OTHER_UNBOUND),
+                other: has_seen(Seen::BOUND | Seen::GENERAL),
+            };
+            let rights = self.classify(right, guess(value), covered);
             unified.extend(rights.guessed.map(|case| case.0));
-            if let Some(var) = self.enter_case(rights.unbound, has_seen(Seen::OTHER_UNBOUND)) {
+            if let Some(var) = self.enter_case(rights.unbound) {
                 self.bind(var, value);
                 unified.push(self.aside());
             }
-            match self.enter_case(rights.other, has_seen(Seen::BOUND | Seen::GENERAL)) {
+            match self.enter_case(rights.other) {
                 Some(_) if guess(value) != Guess::None => self.fail(),
                 Some(other) => self.unify_values([value, other], has_seen(Seen::GENERAL), &mut unified),
                 None => {}

@@ -199,7 +199,7 @@ impl Machine {
     /// Runs a builtin that may run Prolog, on the op's items, with the builtin's number in `b`.
     fn run_outline<T>(&mut self, op: &Op, run: impl FnOnce(&mut Machine, Run) -> Result<T>) -> Result<T> {
         for (index, item) in op.items.iter().enumerate() {
-            self.args[index] = self.value(item);
+            self.args[index] = self.value(op, item);
         }
         let id = BuiltinId(op.b.0.as_int().unwrap_or_default() as u32);
         let (how, roots) = (self.begin_builtin(id, op), self.roots.len());

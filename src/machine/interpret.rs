@@ -96,11 +96,11 @@ impl Machine {
                 Kind::Match(functor) => test!(self.match_compound(op, *functor)),
                 Kind::MatchConst => test!(self.match_constant(op)),
                 Kind::Unify => test!(self.unify_operands(op)),
-                Kind::Test(types) => test!(types.meets(Types::of(&self.heap, self.value(&op.a)))),
+                Kind::Test(types) => test!(types.meets(Types::of(&self.heap, self.value(op, &op.a)))),
                 Kind::Compare(relation) => test!(check!(self.compare_values(op, *relation, self.values(op)))),
                 Kind::Order(relation) => test!(self.compare_terms(*relation, self.values(op))),
                 Kind::Unary(function) => {
-                    let result = check!(self.apply_unary(op, *function, self.value(&op.a)));
+                    let result = check!(self.apply_unary(op, *function, self.value(op, &op.a)));
                     self.set_reg(op.dst, result);
                 }
                 Kind::Binary(function) => {
@@ -113,7 +113,7 @@ impl Machine {
                 },
                 Kind::Builtin(id) => {
                     for (index, item) in op.items.iter().enumerate() {
-                        self.args[index] = self.value(item);
+                        self.args[index] = self.value(op, item);
                     }
                     test!(check!(self.run_inline(*id, op)));
                 }
@@ -195,18 +195,24 @@ impl Machine {
     }
 
     #[inline(always)]
-    pub(super) fn value(&self, operand: &Operand) -> Cell {
-        self.heap.deref(self.read(operand))
+    pub(super) fn value(&self, op: &Op, operand: &Operand) -> Cell {
+        self.follow(op, self.read(operand))
+    }
+
+    /// Dereferences a term for an op.
+    #[inline(always)]
+    pub(super) fn follow(&self, op: &Op, term: Cell) -> Cell {
+        self.heap.deref_noting(term, || op.has_followed.set(true))
     }
 
     #[inline(always)]
     fn values(&self, op: &Op) -> [Cell; 2] {
-        [self.value(&op.a), self.value(&op.b)]
+        [self.value(op, &op.a), self.value(op, &op.b)]
     }
 
     #[inline(always)]
     fn switch(&mut self, op: &Op, switch: &Switch) -> u32 {
-        let term = self.heap.deref(self.read_register(op.a));
+        let term = self.follow(op, self.read_register(op.a));
         self.set_register_at(op.a, term);
         if term.is_var() {
             op.note(Seen::UNBOUND);

@@ -69,19 +69,22 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn match_compound(&mut self, op: &Op, functor: Functor) -> bool {
-        let term = self.value(&op.a);
+        let term = self.value(op, &op.a);
         if term.is_var() {
             op.note(Seen::UNBOUND);
             let built = self.build(functor, &op.items);
             self.bind(op, term, built);
             return true;
         }
-        op.note(Seen::BOUND);
         let mut offset = match term.tag() {
             Tag::List if functor == Functor::LIST => term.offset(),
             Tag::Struct if self.heap.get(term.offset()) == functor.header() => term.offset() + CELL_BYTES,
-            _ => return false,
+            _ => {
+                op.note(Seen::MISMATCH);
+                return false;
+            }
         };
+        op.note(Seen::BOUND);
         each_item(
             &op.items,
             #[inline(always)]
@@ -99,7 +102,7 @@ impl Machine {
 
     #[inline(always)]
     pub(super) fn match_constant(&mut self, op: &Op) -> bool {
-        let term = self.value(&op.a);
+        let term = self.value(op, &op.a);
         if term.is_var() {
             op.note(Seen::UNBOUND);
             self.bind(op, term, op.b.0);
@@ -117,7 +120,7 @@ impl Machine {
     /// Unifies, and notes the case that it was, shifted left.
     #[inline(always)]
     fn unify_noting(&mut self, op: &Op, left: Cell, right: Cell, shift: u8) -> bool {
-        let (left, right) = (self.heap.deref(left), self.heap.deref(right));
+        let (left, right) = (self.follow(op, left), self.follow(op, right));
         let (var, value) = match (left.is_var(), right.is_var()) {
             (true, false) => {
                 op.note(Seen::UNBOUND << shift);
@@ -142,12 +145,7 @@ impl Machine {
 
     #[inline(never)]
     fn unify_out_of_line(&mut self, op: &Op, left: Cell, right: Cell) -> bool {
-        self.unify_in_general(op, left, right)
-    }
-
-    #[inline(always)]
-    pub(super) fn unify_in_general(&mut self, op: &Op, left: Cell, right: Cell) -> bool {
-        self.undoably(op, |m| m.heap.unify(left, right))
+        self.undoably(op, |m| left == right || m.heap.unify_distinct(left, right))
     }
 
     #[inline(always)]

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::walk::zip;
+use super::pairs::zip;
 use super::{Atom, Cell, Heap, Tag, View};
 
 impl Heap {
@@ -26,6 +26,7 @@ impl Heap {
         let (left, right) = (self.deref(left), self.deref(right));
         match (left.as_int(), right.as_int()) {
             (Some(a), Some(b)) => a.cmp(&b),
+            _ if left == right => Ordering::Equal,
             _ => self.compare_terms(left, right),
         }
     }

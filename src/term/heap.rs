@@ -133,12 +133,19 @@ impl Heap {
 
     /// Follows bindings to an unbound variable or a value.
     #[inline(always)]
-    pub fn deref(&self, mut cell: Cell) -> Cell {
+    pub fn deref(&self, cell: Cell) -> Cell {
+        self.deref_noting(cell, || ())
+    }
+
+    /// Like [`Heap::deref`], and calls `note` at each binding.
+    #[inline(always)]
+    pub fn deref_noting(&self, mut cell: Cell, note: impl Fn()) -> Cell {
         while cell.is_var() {
             let next = self.get(cell.offset());
             if next == cell {
                 break;
             }
+            note();
             cell = next;
         }
         cell

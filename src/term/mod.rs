@@ -11,6 +11,7 @@ mod heap;
 mod list;
 pub mod names;
 mod number;
+mod pairs;
 mod record;
 pub mod signal;
 mod trail;

@@ -1,6 +1,6 @@
 //! Unification.
 
-use super::walk::zip;
+use super::pairs::zip;
 use super::{Cell, Heap, Map, Tag};
 
 impl Heap {
@@ -8,33 +8,24 @@ impl Heap {
     #[inline(always)]
     pub fn unify(&mut self, left: Cell, right: Cell) -> bool {
         let (left, right) = (self.deref(left), self.deref(right));
-        if left == right {
-            true
-        } else if left.is_compound() && right.is_compound() {
-            self.unify_compounds(left, right)
+        left == right || self.unify_distinct(left, right)
+    }
+
+    /// Unifies two dereferenced terms that are not one cell.
+    #[inline(always)]
+    pub fn unify_distinct(&mut self, left: Cell, right: Cell) -> bool {
+        if left.is_compound() && right.is_compound() {
+            zip::<true, _, _>(
+                self,
+                left,
+                right,
+                #[inline(always)]
+                |heap, a, b| (!heap.unify_leaves(a, b)).then_some(()),
+            )
+            .is_none()
         } else {
             self.unify_leaves(left, right)
         }
-    }
-
-    /// Does the first level itself, which is all that most unifications have, with little to set up.
-    #[inline(never)]
-    fn unify_compounds(&mut self, left: Cell, right: Cell) -> bool {
-        let (outer, other) = (self.layout(left), self.layout(right));
-        outer.functor == other.functor
-            && (0..outer.arity()).all(|index| {
-                let (left, right) = (self.arg(outer, index), self.arg(other, index));
-                match left.is_compound() && right.is_compound() {
-                    _ if left == right => true,
-                    true => self.unify_trees(left, right),
-                    false => self.unify_leaves(left, right),
-                }
-            })
-    }
-
-    #[inline(never)]
-    fn unify_trees(&mut self, left: Cell, right: Cell) -> bool {
-        zip::<true, _, _>(self, left, right, |heap, a, b| (!heap.unify_leaves(a, b)).then_some(())).is_none()
     }
 
     /// Unifies distinct dereferenced cells that are not compounds of one functor.
@@ -74,7 +65,8 @@ impl Heap {
             let loops = a.is_var() && heap.occurs(a, b) || b.is_var() && heap.occurs(b, a);
             (loops || !heap.unify_leaves(a, b)).then_some(())
         };
-        zip::<true, _, _>(self, left, right, clash).is_none()
+        let (left, right) = (self.deref(left), self.deref(right));
+        left == right || zip::<true, _, _>(self, left, right, clash).is_none()
     }
 
     /// Whether the terms unify, attributes aside. Nothing stays bound.
@@ -103,6 +95,6 @@ impl Heap {
             };
             (!alike).then_some(())
         };
-        zip::<false, _, _>(self, left, right, clash).is_none()
+        zip::<false, _, _>(self, self.deref(left), self.deref(right), clash).is_none()
     }
 }

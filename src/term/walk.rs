@@ -109,10 +109,9 @@ impl<T: Copy> Waiting<'_, T> {
     }
 }
 
-/// Walks two terms side by side, left to right, and calls `differ` on each pair of subterms that are
-/// not compounds of one functor, until it gives a result. `SKIP_SAME` passes over identical cells.
-#[inline(always)]
-pub(super) fn zip<const SKIP_SAME: bool, H: Deref<Target = Heap>, R>(
+/// Does [`zip`](super::pairs::zip) for terms of any size.
+#[inline(never)]
+pub(super) fn zip_large<const SKIP_SAME: bool, H: Deref<Target = Heap>, R>(
     mut heap: H,
     mut left: Cell,
     mut right: Cell,

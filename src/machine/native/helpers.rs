@@ -1,7 +1,7 @@
 //! What native code reads in the machine, and calls for whatever is not a fast path.
 //!
-//! A helper finds its operands in [`Field::Arguments`], and leaves its result in the first. It gives zero,
-//! [`FAILED`], or the op where the interpreter has to take over.
+//! A helper takes the op and up to two terms, and leaves its result in [`Field::Arguments`], where those of
+//! a builtin wait too. It gives zero, [`FAILED`], or the op where the interpreter has to take over.
 
 use std::mem::offset_of;
 use std::ops::ControlFlow;
@@ -10,7 +10,7 @@ use crate::compile::{Kind, Op};
 use crate::machine::{Address, Level, Machine};
 use crate::term::{Cell, Heap, Result};
 
-pub type Helper = extern "C" fn(&mut Machine, &Op) -> usize;
+pub type Helper = extern "C" fn(&mut Machine, &Op, Cell, Cell) -> usize;
 
 pub const FAILED: usize = 1;
 /// Added to the op that [`routine`] gives, if the interpreter has to take over there.
@@ -71,11 +71,6 @@ impl Machine {
     }
 
     #[inline(always)]
-    fn operands(&self) -> [Cell; 2] {
-        [self.arg(0), self.arg(1)]
-    }
-
-    #[inline(always)]
     fn must_leave(&self) -> bool {
         self.native_is_stale() | self.heap.has_woken() | (self.heap.top() > self.signal.heap_limit())
     }
@@ -105,45 +100,49 @@ impl Machine {
     }
 }
 
-pub extern "C" fn unify(m: &mut Machine, op: &Op) -> usize {
+pub extern "C" fn unify(m: &mut Machine, op: &Op, left: Cell, right: Cell) -> usize {
     m.restore_boundary();
-    match m.unify_in_general(op, m.args[0], m.args[1]) {
+    match m.undoably(op, |m| m.heap.unify_distinct(left, right)) {
         // The op may have more to do, and unifying the same terms again does no harm.
         true if m.heap.has_woken() => address(Address::after(op, 0)),
         holds => usize::from(!holds),
     }
 }
 
-pub extern "C" fn order(m: &mut Machine, op: &Op) -> usize {
+pub extern "C" fn order(m: &mut Machine, op: &Op, left: Cell, right: Cell) -> usize {
     let Kind::Order(relation) = op.kind else { unreachable!("another op's helper") };
-    usize::from(!m.compare_terms(relation, m.first_args()))
+    usize::from(!m.compare_terms(relation, [left, right]))
 }
 
-pub extern "C" fn compare(m: &mut Machine, op: &Op) -> usize {
+pub extern "C" fn ground(m: &mut Machine, _: &Op, term: Cell, _: Cell) -> usize {
+    usize::from(!m.heap.is_ground(term))
+}
+
+pub extern "C" fn compare(m: &mut Machine, op: &Op, left: Cell, right: Cell) -> usize {
     let Kind::Compare(relation) = op.kind else { unreachable!("another op's helper") };
-    let outcome = m.compare_values(op, relation, m.operands());
+    let outcome = m.compare_values(op, relation, [left, right].map(|term| m.follow(op, term)));
     m.report(op, outcome)
 }
 
-pub extern "C" fn unary(m: &mut Machine, op: &Op) -> usize {
+pub extern "C" fn unary(m: &mut Machine, op: &Op, operand: Cell, _: Cell) -> usize {
     let Kind::Unary(function) = op.kind else { unreachable!("another op's helper") };
-    let result = m.apply_unary(op, function, m.arg(0));
+    let result = m.apply_unary(op, function, m.follow(op, operand));
     m.report_result(op, result)
 }
 
-pub extern "C" fn binary(m: &mut Machine, op: &Op) -> usize {
+pub extern "C" fn binary(m: &mut Machine, op: &Op, left: Cell, right: Cell) -> usize {
     let Kind::Binary(function) = op.kind else { unreachable!("another op's helper") };
-    let result = m.apply_binary(op, function, m.operands());
+    let result = m.apply_binary(op, function, [left, right].map(|term| m.follow(op, term)));
     m.report_result(op, result)
 }
 
-pub extern "C" fn literal(m: &mut Machine, op: &Op) -> usize {
+pub extern "C" fn literal(m: &mut Machine, op: &Op, _: Cell, _: Cell) -> usize {
     let Kind::Literal(record) = &op.kind else { unreachable!("another op's helper") };
     let term = m.heap.instantiate(record);
     m.report_result(op, Ok(term))
 }
 
-pub extern "C" fn builtin(m: &mut Machine, op: &Op) -> usize {
+pub extern "C" fn builtin(m: &mut Machine, op: &Op, _: Cell, _: Cell) -> usize {
     let Kind::Builtin(id) = op.kind else { unreachable!("another op's helper") };
     m.restore_boundary();
     for index in 0..op.items.len() {
@@ -153,13 +152,13 @@ pub extern "C" fn builtin(m: &mut Machine, op: &Op) -> usize {
     m.report(op, outcome)
 }
 
-pub extern "C" fn soft_cut(m: &mut Machine, _: &Op) -> usize {
-    m.disable_choice(Level::from_cell(m.args[0]));
+pub extern "C" fn soft_cut(m: &mut Machine, _: &Op, level: Cell, _: Cell) -> usize {
+    m.disable_choice(Level::from_cell(level));
     0
 }
 
 /// Gives the op where the routine goes on, with [`LEAVE`] or [`ENTER`] if one applies.
-pub extern "C" fn routine(m: &mut Machine, op: &Op) -> usize {
+pub extern "C" fn routine(m: &mut Machine, op: &Op, _: Cell, _: Cell) -> usize {
     let Kind::Routine(id) = op.kind else { unreachable!("another op's helper") };
     m.restore_boundary();
     let drops = m.native.drops;
