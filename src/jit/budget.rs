@@ -19,22 +19,35 @@ const INSTRUCTION_COST: u64 = 80;
 const STEP: u64 = 500_000;
 const MAX_STEPS: u64 = 5;
 
+/// What a usual region costs. One that is larger waits until the budget holds the difference.
+const OVERDRAFT: u64 = 60_000;
+
 #[derive(Default)]
 pub struct Budget {
     spent: u64,
 }
 
+/// The cost of compiling a function of this many instructions.
+pub fn cost(instructions: usize) -> u64 {
+    FUNCTION_COST + INSTRUCTION_COST * instructions as u64
+}
+
 impl Budget {
-    pub fn charge(&mut self, instructions: usize) {
-        self.spent += FUNCTION_COST + INSTRUCTION_COST * instructions as u64;
+    pub fn charge(&mut self, cost: u64) {
+        self.spent += cost;
     }
 
-    /// `rounds` is how many times the site has become hot.
-    pub fn allows(&self, m: &Machine, rounds: u32) -> bool {
+    /// The most that a site's region may cost now. `rounds` is how many times the site has become hot.
+    pub fn allowance(&self, m: &Machine, rounds: u32) -> u64 {
         let is_dominant = u64::from(rounds) * u64::from(m.settings.hot) >= m.inferences() / DOMINANT;
         let shares = m.inferences() / SHARE + m.native.inferences / NATIVE_SHARE;
         let earned = START + if is_dominant { 2 * shares } else { shares * 2 / 3 };
-        m.settings.always_compile
-            || self.spent < earned && u64::from(rounds) > (self.spent / STEP).min(MAX_STEPS)
+        if m.settings.always_compile {
+            u64::MAX
+        } else if self.spent < earned && u64::from(rounds) > (self.spent / STEP).min(MAX_STEPS) {
+            earned - self.spent + OVERDRAFT
+        } else {
+            0
+        }
     }
 }

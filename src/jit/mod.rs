@@ -49,7 +49,6 @@ struct Jit {
     backend: Option<Backend>,
     /// Dropped while some of their code was waiting for a call into Rust to return.
     dropped: Vec<Backend>,
-
     budget: Budget,
     /// Whether this system has refused to run generated code.
     is_refused: bool,
@@ -74,8 +73,10 @@ struct Backend {
     regions: Map<*const Op, Compiled>,
     /// The code that replaced functions refer to, since they may still be running.
     outdated: Vec<Rc<Code>>,
+    /// The cost of each region that was found to be too large for now.
+    postponed: Map<*const Op, u64>,
     functions: usize,
-
+    /// The size of the latest function, with its padding.
     bytes: usize,
 }
 
@@ -99,23 +100,24 @@ impl Backend {
             context: Context::new(),
             regions: Map::new(),
             outdated: Vec::new(),
+            postponed: Map::new(),
             functions: 0,
-
             bytes: 0,
         })
     }
 
-    /// Compiles the function that `build` fills in, and gives its address.
-    fn define(
-        &mut self,
-        budget: &mut Budget,
-        build: impl FnOnce(&mut Function, asm::Target),
-    ) -> Option<usize> {
-        let module = self.module.as_mut()?;
+    /// Has `fill` write the next function, and gives what compiling it would cost.
+    fn draft(&mut self, fill: impl FnOnce(&mut Function, asm::Target)) -> Option<u64> {
+        let calls_rust = self.module.as_ref()?.isa().default_call_conv();
         self.context.clear();
         self.context.func.name = UserFuncName::default();
-        build(&mut self.context.func, asm::Target { calls_rust: module.isa().default_call_conv() });
-        budget.charge(self.context.func.dfg.num_insts());
+        fill(&mut self.context.func, asm::Target { calls_rust });
+        Some(budget::cost(self.context.func.dfg.num_insts()))
+    }
+
+    /// Compiles the draft, and gives its address.
+    fn define(&mut self) -> Option<usize> {
+        let module = self.module.as_mut()?;
         let id = module.declare_anonymous_function(&self.context.func.signature).ok()?;
         let code = self.context.compile(module.isa(), &mut ControlPlane::default());
         debug_assert!(code.is_ok(), "{:?}", code.as_ref().err());
@@ -131,26 +133,36 @@ impl Backend {
         Some(module.get_finalized_function(id).expose_provenance() + padding)
     }
 
-    fn compile(&mut self, m: &mut Machine, budget: &mut Budget, op: &Op, site: &Site) -> Option<()> {
+    /// Gives the site new code, if that costs no more than the allowance, and tells what it has cost.
+    fn compile(&mut self, m: &mut Machine, op: &Op, site: &Site, allowance: u64) -> Option<u64> {
+        let earlier = self.regions.get(&std::ptr::from_ref(op));
+        let times = earlier.map_or(0, |region| region.times + 1);
+        let patience = (m.settings.hot / 4).max(1) << times.min(12);
+        if earlier.is_some_and(|region| region.profile == profile(&region.sources)) {
+            site.patience.set(patience);
+            return Some(0);
+        }
+        if self.postponed.get(&std::ptr::from_ref(op)).is_some_and(|&cost| cost > allowance) {
+            return Some(0);
+        }
+        let mut sources = vec![code_of(op)];
+        let mut cost = self.draft(|function, target| region::build(function, target, m, op, &mut sources))?;
+        if cost > allowance {
+            self.postponed.insert(op, cost);
+            return Some(0);
+        }
+        site.native.set(self.define()?);
+        site.heat.set(u32::MAX);
+        site.patience.set(patience);
+        let region = Compiled { profile: profile(&sources), sources, site: op.index, times };
+        self.outdated.extend(self.regions.insert(op, region).into_iter().flat_map(|old| old.sources));
         if m.native.entry.is_none() {
-            let entry = std::ptr::with_exposed_provenance::<u8>(self.define(budget, exits::trampoline)?);
+            cost += self.draft(exits::trampoline)?;
+            let entry = std::ptr::with_exposed_provenance::<u8>(self.define()?);
             // SAFETY: the trampoline is built with this signature, in the platform's own convention.
             m.native.entry = Some(unsafe { std::mem::transmute::<*const u8, NativeEntry>(entry) });
         }
-        let earlier = self.regions.get(&std::ptr::from_ref(op));
-        let times = earlier.map_or(0, |region| region.times + 1);
-        site.patience.set((m.settings.hot / 4).max(1) << times.min(12));
-        if earlier.is_some_and(|region| region.profile == profile(&region.sources)) {
-            return Some(());
-        }
-        let mut sources = vec![code_of(op)];
-        site.native.set(
-            self.define(budget, |function, target| region::build(function, target, m, op, &mut sources))?,
-        );
-        site.heat.set(u32::MAX);
-        let region = Compiled { profile: profile(&sources), sources, site: op.index, times };
-        self.outdated.extend(self.regions.insert(op, region).into_iter().flat_map(|old| old.sources));
-        Some(())
+        Some(cost)
     }
 }
 
@@ -177,12 +189,14 @@ fn profile(sources: &[Rc<Code>]) -> usize {
 fn compile(m: &mut Machine, op: &Op, site: &Site) {
     let mut jit = std::mem::take(m.state.get::<Jit>());
     let rounds = if site.native.get() == 0 { site.patience.get() + 1 } else { u32::MAX };
-    if jit.is_refused || !jit.budget.allows(m, rounds) {
-        site.patience.set(rounds.min(RETRY_AFTER));
-    } else {
+    let allowance = jit.budget.allowance(m, rounds);
+    site.patience.set(rounds.min(RETRY_AFTER));
+    if !jit.is_refused && allowance > 0 {
         jit.backend = jit.backend.or_else(Backend::new);
-        jit.is_refused =
-            jit.backend.as_mut().and_then(|backend| backend.compile(m, &mut jit.budget, op, site)).is_none();
+        match jit.backend.as_mut().and_then(|backend| backend.compile(m, op, site, allowance)) {
+            Some(cost) => jit.budget.charge(cost),
+            None => jit.is_refused = true,
+        }
         m.native.is_stale |= jit.backend.as_ref().is_some_and(|backend| backend.functions > MAX_FUNCTIONS);
     }
     *m.state.get() = jit;

@@ -3,13 +3,11 @@
 //! They have the heap's layout, with offsets counted from their first cell, so that putting one back
 //! is a single pass.
 
-use smallvec::SmallVec;
-
 use super::walk::Landmark;
-use super::{Bits, CELL_BYTES, Cell, Error, Heap, Map, Result, Tag, signal};
+use super::{Bits, CELL_BYTES, Cell, Error, Heap, Map, Result, Tag, Variables, signal};
 
-/// How often a copy looks at its size and at the signal.
-const CELLS_BETWEEN_LOOKS: usize = 1024;
+/// A copy this small looks neither for cycles nor at the signal.
+const UNWATCHED_CELLS: usize = 1024;
 
 /// What a copy does with attributed variables.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -93,85 +91,7 @@ fn shifting(start: usize) -> impl FnMut(Cell) -> Cell {
     }
 }
 
-/// The variables met by a copy, in order.
-pub type Variables = SmallVec<[Cell; 16]>;
-
 impl Heap {
-    /// Appends a copy of `roots` to `out`, breadth first: the roots, then what they refer to. Gives
-    /// up if `is_too_much` says so of a compound and the cells so far. With `shared`, each is copied only once.
-    #[inline(always)]
-    fn copy_out(
-        &mut self,
-        roots: &[Cell],
-        out: &mut Vec<Cell>,
-        variables: &mut Variables,
-        attributes: Attributes,
-        mut is_too_much: impl FnMut(Cell, usize) -> bool,
-        mut shared: Option<&mut Map<Cell, Cell>>,
-    ) -> bool {
-        let mut scan = out.len();
-        out.extend(roots.iter().copied());
-        while scan < out.len() {
-            let raw = out[scan];
-            if raw.is_immediate() || raw.tag() == Tag::Header {
-                scan += 1 + raw.raw_words();
-                continue;
-            }
-            let term = self.deref(raw);
-            let end = out.len() * CELL_BYTES;
-            out[scan] = match term.tag() {
-                Tag::Int | Tag::Atom => term,
-                // A variable met before holds its copy, disguised as a header.
-                Tag::Header => Cell::from_bits(term.bits() >> 3),
-                Tag::Ref | Tag::Attributed => {
-                    let copy = if term.tag() == Tag::Attributed && attributes == Attributes::Keep {
-                        out.extend([term, self.attributes(term)]);
-                        Cell::pointer(Tag::Attributed, end)
-                    } else {
-                        Cell::pointer(Tag::Ref, scan * CELL_BYTES)
-                    };
-                    self.set(term.offset(), Cell::from_bits(copy.bits() << 3 | Tag::Header as u64));
-                    variables.push(term);
-                    copy
-                }
-                tag => {
-                    if is_too_much(term, out.len()) {
-                        break;
-                    }
-                    let fresh = Cell::pointer(tag, end);
-                    let copy = shared.as_mut().map_or(fresh, |shared| *shared.entry(term).or_insert(fresh));
-                    if copy == fresh {
-                        self.append_words(term, out);
-                    }
-                    copy
-                }
-            };
-            scan += 1;
-        }
-        for &var in variables.iter() {
-            self.set(var.offset(), var);
-        }
-        scan >= out.len()
-    }
-
-    #[inline(always)]
-    fn append_words(&self, term: Cell, out: &mut Vec<Cell>) {
-        // An argument that is a variable met before must reach the scan as a reference, not as a header.
-        let argument = |offset: usize| match self.get(offset) {
-            met if met.tag() == Tag::Header => Cell::pointer(Tag::Ref, offset),
-            argument => argument,
-        };
-        match term.tag() {
-            Tag::List => out.extend([argument(term.offset()), argument(term.offset() + CELL_BYTES)]),
-            Tag::Struct => {
-                let compound = self.layout(term);
-                out.push(compound.functor.header());
-                out.extend((0..compound.arity()).map(|index| argument(compound.offset_of(index))));
-            }
-            _ => out.extend_from_slice(self.box_words(term)),
-        }
-    }
-
     /// Appends `roots` to `out` as trees of plain variables, so that variants give equal cells, and
     /// lists their variables. Fails if that takes much more than `max_cells`.
     pub fn copy_tree(
@@ -187,14 +107,12 @@ impl Heap {
     fn copy_any(&mut self, roots: &[Cell], out: &mut Vec<Cell>, attributes: Attributes) {
         let start = out.len();
         // Copying as a tree is fastest, until the term turns out to be cyclic or heavily shared.
-        let (mut landmark, heap_cells) = (Landmark::new(self), self.top / CELL_BYTES);
-        let mut next_look = start + CELLS_BETWEEN_LOOKS;
+        let (mut landmark, heap_cells) = (None, self.top / CELL_BYTES);
         let is_too_much = |term, cells| {
-            if cells > next_look {
-                next_look = cells + CELLS_BETWEEN_LOOKS;
-                return cells > start + heap_cells || signal::is_raised();
-            }
-            landmark.has_repeated(term)
+            cells > start + UNWATCHED_CELLS
+                && (landmark.get_or_insert_with(|| Landmark::in_heap_of(heap_cells)).has_repeated(term)
+                    || cells > start + heap_cells
+                    || signal::is_raised())
         };
         if !self.copy_out(roots, out, &mut Variables::new(), attributes, is_too_much, None) {
             out.truncate(start);

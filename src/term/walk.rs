@@ -21,12 +21,12 @@ impl<T: Copy + Eq> Landmark<T> {
 
     #[inline(always)]
     pub fn new(heap: &Heap) -> Self {
-        Landmark {
-            place: None,
-            steps_left: Self::FIRST_STRIDE,
-            stride: Self::FIRST_STRIDE,
-            longest: heap.top / CELL_BYTES,
-        }
+        Self::in_heap_of(heap.top / CELL_BYTES)
+    }
+
+    #[inline(always)]
+    pub fn in_heap_of(cells: usize) -> Self {
+        Landmark { place: None, steps_left: Self::FIRST_STRIDE, stride: Self::FIRST_STRIDE, longest: cells }
     }
 
     /// Takes a step, and tells whether the walk has repeated itself by now.
