@@ -91,7 +91,8 @@ builtins! {
     }
 
     /// statistics(+Key, -Value) is det.
-    /// Value is what the engine has spent. `cputime` is in seconds and `inferences` is a count.
+    /// Value is what the engine has spent. `inferences` is a count. `cputime` is the seconds of its thread, and
+    /// `process_cputime` those of all threads, the one that compiles native code included.
     /// `runtime` and `walltime` give `[Total, SinceLastAsked]` in milliseconds, and `real_time` in seconds.
     /// `stack`, `globalused`, `localused`, `trailused` and `heapused` are in bytes.
     impure det "statistics"(m, key: Atom, value: Cell) {

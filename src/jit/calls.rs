@@ -105,11 +105,15 @@ impl Region<'_> {
         self.jump_to_entry(entry, &arguments);
     }
 
+    fn may_inline(&self) -> bool {
+        self.inlines && self.size < INLINING_BUDGET
+    }
+
     fn is_worth_inlining(&self, callee: &Rc<Code>) -> bool {
         // A region that starts in the middle of some code may still enter that code once from the top.
         let skipped = usize::from(self.root.op().role != Role::Entry);
         let is_recursive = self.activations[skipped..].iter().any(|caller| Rc::ptr_eq(&caller.code, callee));
-        !is_recursive && self.size < INLINING_BUDGET && (1..=INLINED_OPS).contains(&reached(callee).count())
+        !is_recursive && self.may_inline() && (1..=INLINED_OPS).contains(&reached(callee).count())
     }
 
     pub fn proceed(&mut self) {
@@ -128,7 +132,7 @@ impl Region<'_> {
         let known = self.path.choices.last().and_then(|choice| {
             let depth = self.activations.iter().position(|own| own.serial == choice.activation)?;
             let has_run = Address::after(choice.retry.op(), 1).op().reached.get();
-            (has_run && self.size < INLINING_BUDGET).then_some((depth, choice.retry))
+            (has_run && self.may_inline()).then_some((depth, choice.retry))
         });
         let Some((depth, retry)) = known else { return self.jump_to_newest_choice() };
         self.path.terms.0.clear();

@@ -43,10 +43,19 @@ pub struct Region<'a> {
     pub shared: Shared,
     /// How many ops have been translated.
     pub size: usize,
+    /// Whether it may follow calls, and failures to its own choice points.
+    pub inlines: bool,
 }
 
 /// Fills in the function for a site, and adds the code that it refers to to `sources`.
-pub fn build(function: &mut Function, target: Target, m: &Machine, site: &Op, sources: &mut Vec<Rc<Code>>) {
+pub fn build(
+    function: &mut Function,
+    target: Target,
+    m: &Machine,
+    site: &Op,
+    inlines: bool,
+    sources: &mut Vec<Rc<Code>>,
+) {
     let arity = if site.role == Role::Entry { site.items.len() } else { 0 };
     let (asm, parameters) =
         Asm::start(function, signature(CallConv::Tail, 2 + arity.min(REGISTER_ARGUMENTS)));
@@ -62,6 +71,7 @@ pub fn build(function: &mut Function, target: Target, m: &Machine, site: &Op, so
         op: site,
         shared: Shared::default(),
         size: 0,
+        inlines,
     };
     for (reg, &argument) in (0..).zip(&parameters[2..]) {
         region.set_reg(reg, Term::Cell(argument, Known::Nothing));

@@ -196,7 +196,7 @@ impl Machine {
             settings: Settings {
                 jit: true,
                 memo: true,
-                hot: 3000,
+                hot: 600,
                 unknown_fails: false,
                 data_limit: 2 << 30,
                 always_collect: false,

@@ -1,0 +1,91 @@
+//! Turns drafts into machine code, on a spare core where there is one, while the program runs on.
+
+use std::sync::LazyLock;
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread::{self, JoinHandle};
+
+use cranelift_codegen::Context;
+use cranelift_codegen::control::ControlPlane;
+use cranelift_codegen::ir::Function;
+use cranelift_codegen::isa::OwnedTargetIsa;
+
+/// Nothing, if Cranelift refused the draft.
+pub type MachineCode = Option<Vec<u8>>;
+
+pub static HAS_SPARE_CORE: LazyLock<bool> =
+    LazyLock::new(|| thread::available_parallelism().is_ok_and(|cores| cores.get() > 1));
+
+/// Gives back the code of each draft, in order. Its thread ends with it.
+pub struct Compiler {
+    worker: Worker,
+    finished: Receiver<MachineCode>,
+}
+
+enum Worker {
+    Here(Box<dyn FnMut(Function)>),
+    Aside(Sender<Function>),
+}
+
+fn work(isa: OwnedTargetIsa, finished: Sender<MachineCode>) -> impl FnMut(Function) + Send {
+    let mut context = Context::new();
+    move |draft| {
+        context.clear();
+        context.func = draft;
+        let code = context.compile(&*isa, &mut ControlPlane::default());
+        debug_assert!(code.is_ok(), "{:?}", code.as_ref().err());
+        _ = finished.send(code.ok().map(|code| code.code_buffer().to_vec()));
+    }
+}
+
+impl Compiler {
+    pub fn new(isa: &OwnedTargetIsa, may_work_aside: bool) -> Compiler {
+        let (sender, finished) = mpsc::channel();
+        let spawn = || {
+            let ((queue, drafts), compile) = (mpsc::channel(), work(isa.clone(), sender.clone()));
+            let thread = thread::Builder::new().name("ludolog-jit".into());
+            let thread = thread.spawn(move || drafts.into_iter().for_each(compile)).ok()?;
+            keep_off_this_core(&thread);
+            Some(Worker::Aside(queue))
+        };
+        let worker = may_work_aside.then(spawn).flatten();
+        Compiler {
+            worker: worker.unwrap_or_else(|| Worker::Here(Box::new(work(isa.clone(), sender)))),
+            finished,
+        }
+    }
+
+    pub fn works_aside(&self) -> bool {
+        matches!(self.worker, Worker::Aside(_))
+    }
+
+    pub fn submit(&mut self, draft: Function) {
+        match &mut self.worker {
+            Worker::Here(compile) => compile(draft),
+            Worker::Aside(queue) => _ = queue.send(draft),
+        }
+    }
+
+    /// The code of the oldest draft, if it is ready.
+    pub fn take(&self) -> Option<MachineCode> {
+        self.finished.try_recv().ok()
+    }
+}
+
+/// In a virtual machine, Linux would rather wake the thread on the program's core than on a sleeping one.
+#[cfg(target_os = "linux")]
+fn keep_off_this_core(thread: &JoinHandle<()>) {
+    use std::os::unix::thread::JoinHandleExt;
+
+    const SIZE: usize = size_of::<libc::cpu_set_t>();
+    // SAFETY: the set is plain data of that size, and the handle keeps the thread's identifier valid.
+    unsafe {
+        let (mut cores, own) = (std::mem::zeroed(), libc::sched_getcpu() as usize);
+        if own < 8 * SIZE && libc::sched_getaffinity(0, SIZE, &raw mut cores) == 0 {
+            libc::CPU_CLR(own, &mut cores);
+            libc::pthread_setaffinity_np(thread.as_pthread_t() as _, SIZE, &raw const cores);
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn keep_off_this_core(_: &JoinHandle<()>) {}
