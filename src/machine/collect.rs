@@ -13,6 +13,9 @@ use crate::term::{Bits, CELL_BYTES, Collector, Mark, Set, signal};
 /// The least growth of the heap between two collections, unless they find almost nothing live.
 const USUAL_SPACING: usize = 4 << 20;
 
+/// A heap that is not this many times larger than the stack is not collected.
+const HEAP_PER_STACK: usize = 6;
+
 /// What the stack holds that is still needed.
 struct Reachable {
     /// The stack's cells that hold live terms.
@@ -60,9 +63,8 @@ impl Machine {
         for (frame, op) in frames {
             signal::give_way();
             let code = found.note_code(op);
-            for slot in code.live_at(op).slots.iter() {
-                found.cells.insert(self.stack_index(frame, SLOTS + usize::from(slot)));
-            }
+            let slots = code.live_at(op).slots.iter();
+            slots.for_each(|slot| _ = found.cells.insert(self.stack_index(frame, SLOTS + usize::from(slot))));
             found.latest = Some(code);
             // Another way here may have had other live slots, but it had the same frames below.
             if !found.frames.insert(self.stack_index(frame, 0)) {
@@ -82,7 +84,6 @@ impl Machine {
         let mut collector = Collector::new(&self.heap);
         let held = self.roots.iter().chain(&self.globals).copied();
         held.chain(stack_cells().map(|place| place.cell(0)))
-            .inspect(|_| signal::give_way())
             .for_each(|root| collector.mark(&self.heap, root));
         let mut marks: Vec<Mark> = self.choices().map(Entry::mark).collect();
         marks.reverse();
@@ -131,20 +132,34 @@ impl Machine {
         }
     }
 
+    fn stacks_room(&self) -> usize {
+        self.heap.limit.saturating_sub(self.stacks_bytes())
+    }
+
+    /// Whether the heap has grown enough to be collected. While the stack grows with it, as in a search that
+    /// leaves choice points, most of it is live, and so it waits.
+    pub(super) fn is_heap_due(&mut self) -> bool {
+        let top = self.heap.top();
+        if top > self.meter.collect_heap_at {
+            let later = (HEAP_PER_STACK * self.stack_bytes()).min(top + self.stacks_room());
+            self.meter.collect_heap_at = self.meter.collect_heap_at.max(later);
+        }
+        top > self.meter.collect_heap_at
+    }
+
     /// Spaces collections in proportion to the work that each one is.
     pub(super) fn plan_next_collection(&mut self, is_growing: bool) {
         let (top, stack) = (self.heap.top(), self.stack_bytes());
-        let room = self.heap.limit.saturating_sub(self.stacks_bytes());
-        let (work, least) = if is_growing && self.meter.collections == 0 && top < USUAL_SPACING / 2 {
+        let least = if is_growing && self.meter.collections == 0 && top < USUAL_SPACING / 2 {
             // The first collection comes early, and says little of what is to come.
-            (stack, USUAL_SPACING - top)
+            USUAL_SPACING - top
         } else if is_growing {
-            // A heap that stays live is not worth marking again soon, if it is small or a deep stack holds it.
-            (2 * top + 12 * stack, (8 * top).clamp(USUAL_SPACING, 4 * USUAL_SPACING))
+            // A small heap that stays live is not worth marking again soon.
+            (8 * top).clamp(USUAL_SPACING, 4 * USUAL_SPACING)
         } else {
-            (2 * top + stack, (128 * (top + stack)).clamp(FIRST_COLLECTION, USUAL_SPACING))
+            (128 * (top + stack)).clamp(FIRST_COLLECTION, USUAL_SPACING)
         };
-        self.meter.collect_heap_at = top + work.max(least).min(room);
+        self.meter.collect_heap_at = top + (2 * top + stack).max(least).min(self.stacks_room());
         self.meter.collect_code_at = 2 * self.retired.len() + 256 + (top + stack) / 2048;
         self.heap.shrink_to(self.meter.collect_heap_at.max(USUAL_SPACING));
         let wanted = (2 * stack).max(FIRST_CELLS * CELL_BYTES);

@@ -190,7 +190,7 @@ impl Machine {
     #[inline(always)]
     fn set_arguments(&mut self, op: &Op) {
         for (index, item) in op.items.iter().enumerate() {
-            self.set_register_at(Operand(Cell::pointer(Tag::Ref, index * CELL_BYTES)), self.read(item));
+            self.set_register_at(Operand(Cell::pointer(Tag::Ref, index * CELL_BYTES)), self.read_mixed(item));
         }
     }
 

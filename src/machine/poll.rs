@@ -208,7 +208,7 @@ impl Machine {
         let atoms_are_due = self.heap.atoms.bytes() > self.meter.collect_atoms_at;
         let frees_atoms = std::mem::take(&mut self.meter.has_refused_atoms) || atoms_are_due;
         if frees_atoms
-            || self.heap.top() > self.meter.collect_heap_at
+            || self.is_heap_due()
             || self.retired.len() > self.meter.collect_code_at
             || self.stacks_bytes() > self.heap.limit
             || self.settings.always_collect

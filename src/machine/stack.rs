@@ -3,6 +3,8 @@
 //! Each is addressed from just above its end, so a new one starts at the higher of `frame` and
 //! `choice`. The constants count cells down from there.
 
+use std::hint::select_unpredictable;
+
 use super::Machine;
 use crate::compile::{Op, Operand, Reg};
 use crate::term::{CELL_BYTES, Cell, Mark, Tag};
@@ -326,6 +328,17 @@ impl Machine {
         } else {
             Entry(self.frame.wrapping_byte_sub(operand.0.offset())).cell(SLOTS)
         }
+    }
+
+    /// Like [`Machine::read`], with no branch to mispredict where operands of all kinds follow each other.
+    #[inline(always)]
+    pub(super) fn read_mixed(&self, operand: &Operand) -> Cell {
+        let bits = operand.0.bits() as usize;
+        let register = self.registers.base().wrapping_byte_add(bits);
+        let slot = Entry(self.frame.wrapping_byte_sub(bits).wrapping_byte_add(1)).at(SLOTS);
+        let place = select_unpredictable(bits & 1 == 0, register, slot).cast_const();
+        // SAFETY: the compiler lets an op read only what was set before it.
+        unsafe { select_unpredictable(bits & 2 == 0, place, &raw const operand.0).read() }
     }
 
     #[inline(always)]

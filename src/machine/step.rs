@@ -33,7 +33,7 @@ impl Machine {
                         self.set_register_at(*item, var);
                     }
                 } else {
-                    self.heap.set(offset, self.read(item));
+                    self.heap.set(offset, self.read_mixed(item));
                 }
                 offset += CELL_BYTES;
                 true

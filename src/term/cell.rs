@@ -100,7 +100,8 @@ impl Cell {
 
     #[inline(always)]
     pub const fn refers_to_heap(self) -> bool {
-        !matches!(self.tag(), Tag::Int | Tag::Atom | Tag::Header)
+        const OTHERS: u32 = 1 << Tag::Int as u8 | 1 << Tag::Atom as u8 | 1 << Tag::Header as u8;
+        OTHERS >> (self.0 & 7) & 1 == 0
     }
 
     #[inline(always)]
@@ -118,10 +119,15 @@ impl Cell {
         if self.0 & 15 == Tag::Header as u64 { Some(Functor(self.0).name()) } else { self.as_atom() }
     }
 
+    #[inline(always)]
+    pub const fn is_box_header(self) -> bool {
+        self.0 & 15 == 15
+    }
+
     /// For the header of a box, how many raw words follow it; zero for any other cell.
     #[inline(always)]
     pub const fn raw_words(self) -> usize {
-        if self.0 & 15 == 15 { ((self.0 >> 8) as usize).div_ceil(CELL_BYTES) } else { 0 }
+        if self.is_box_header() { ((self.0 >> 8) as usize).div_ceil(CELL_BYTES) } else { 0 }
     }
 }
 

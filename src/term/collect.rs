@@ -2,7 +2,7 @@
 
 use super::heap::FIRST_OFFSET;
 use super::trail::Undo;
-use super::{Atom, CELL_BYTES, Cell, Heap, Mark, Tag};
+use super::{Atom, CELL_BYTES, Cell, Heap, Mark, Tag, signal};
 
 /// The places of the bits that are set, in order.
 pub fn ones(words: &[u64]) -> impl Iterator<Item = usize> {
@@ -64,13 +64,15 @@ pub struct Collector {
     live: Bits,
     /// For each word of `live`, how many cells are live before it.
     live_before: Vec<u32>,
+    /// Every cell below this offset is live, and so stays where it is.
+    settled: usize,
     todo: Vec<Cell>,
 }
 
 impl Collector {
     pub fn new(heap: &Heap) -> Collector {
         let live = Bits::new(heap.top / CELL_BYTES);
-        let mut collector = Collector { live, live_before: Vec::new(), todo: Vec::new() };
+        let mut collector = Collector { live, live_before: Vec::new(), settled: 0, todo: Vec::new() };
         for offset in (0..FIRST_OFFSET).step_by(CELL_BYTES) {
             collector.mark(heap, Cell::pointer(Tag::Ref, offset));
         }
@@ -84,28 +86,35 @@ impl Collector {
         }
     }
 
-    fn mark_from(&mut self, heap: &Heap, root: Cell) {
-        let mut next = Some(root);
-        while let Some(cell) = next.take().or_else(|| self.todo.pop()) {
-            let first = cell.offset() / CELL_BYTES;
-            let contents = match cell.tag() {
-                Tag::Ref => first..first + 1,
-                Tag::List | Tag::Attributed => first..first + 2,
-                _ if !self.live.insert(first) => continue,
-                Tag::Struct => first + 1..first + 1 + heap.layout(cell).arity(),
-                _ => {
-                    (first + 1..first + heap.box_words(cell).len())
-                        .for_each(|index| _ = self.live.insert(index));
-                    continue;
+    fn mark_from(&mut self, heap: &Heap, mut cell: Cell) {
+        let Collector { live, todo, .. } = self;
+        loop {
+            signal::give_way();
+            let (first, mut next) = (cell.offset() / CELL_BYTES, None);
+            // The first argument is followed first, so a list's spine never piles up here.
+            let mut visit = |live: &mut Bits, index: usize| {
+                let content = heap.get(index * CELL_BYTES);
+                if live.insert(index)
+                    && content.refers_to_heap()
+                    && let Some(later) = next.replace(content)
+                {
+                    todo.push(later);
                 }
             };
-            // The first argument is followed first, so a list's spine never piles up here.
-            for index in contents.rev() {
-                let content = heap.get(index * CELL_BYTES);
-                if self.live.insert(index) && content.refers_to_heap() {
-                    self.todo.extend(next.replace(content));
+            match cell.tag() {
+                Tag::Ref => visit(live, first),
+                Tag::List | Tag::Attributed => {
+                    visit(live, first + 1);
+                    visit(live, first);
                 }
+                _ if !live.insert(first) => {}
+                Tag::Struct => {
+                    (1..heap.layout(cell).arity() + 1).rev().for_each(|place| visit(live, first + place))
+                }
+                _ => (1..heap.box_words(cell).len()).for_each(|place| _ = live.insert(first + place)),
             }
+            let Some(next) = next.or_else(|| todo.pop()) else { return };
+            cell = next;
         }
     }
 
@@ -116,18 +125,28 @@ impl Collector {
         let counts =
             self.live.0.iter().scan(0, |sum, word| Some(std::mem::replace(sum, *sum + word.count_ones())));
         self.live_before = counts.collect();
+        self.settled = self.live.0.iter().take_while(|&&word| word == u64::MAX).count() * 64 * CELL_BYTES;
         self.move_trail(heap, choices);
-        let (mut top, mut raw) = (0, 0);
-        for index in self.live.ones() {
-            let cell = heap.get(index * CELL_BYTES);
-            heap.set(top, if raw == 0 { self.moved(cell) } else { cell });
-            raw = if raw == 0 { cell.raw_words() } else { raw - 1 };
-            top += CELL_BYTES;
-        }
+        let top = self.slide(heap);
         choices.iter_mut().for_each(|mark| mark.top = self.moved_offset(mark.top));
         heap.boundary = self.moved_offset(heap.boundary);
         heap.frozen = self.moved_offset(heap.frozen);
         heap.top = top;
+    }
+
+    /// Gives the new top.
+    #[inline(never)]
+    fn slide(&self, heap: &mut Heap) -> usize {
+        let (mut top, mut raw_until) = (0, 0);
+        self.live.ones().for_each(|index| {
+            let cell = heap.get(index * CELL_BYTES);
+            heap.set(top, if index < raw_until { cell } else { self.moved(cell) });
+            if cell.is_box_header() && index >= raw_until {
+                raw_until = index + 1 + cell.raw_words();
+            }
+            top += CELL_BYTES;
+        });
+        top
     }
 
     /// Keeps only the first change of each cell that is older than the choice point before it, and
@@ -179,6 +198,9 @@ impl Collector {
 
     #[inline(always)]
     fn moved_offset(&self, offset: usize) -> usize {
+        if offset < self.settled {
+            return offset;
+        }
         let index = offset / CELL_BYTES;
         let in_word = (self.live.0[index / 64] & ((1 << (index % 64)) - 1)).count_ones();
         (self.live_before[index / 64] + in_word) as usize * CELL_BYTES

@@ -27,6 +27,7 @@ impl Heap {
         match (left.as_int(), right.as_int()) {
             (Some(a), Some(b)) => a.cmp(&b),
             _ if left == right => Ordering::Equal,
+            _ if left.is_var() && right.is_var() => self.compare_variables(left, right),
             _ => self.compare_terms(left, right),
         }
     }
@@ -37,12 +38,20 @@ impl Heap {
             |heap: &mut &Heap, a: Cell, b: Cell| match (a.as_int(), b.as_int(), a.as_atom(), b.as_atom()) {
                 (Some(a), Some(b), ..) => Some(a.cmp(&b)),
                 (.., Some(a), Some(b)) => Some(heap.compare_atoms(a, b)),
+                _ if a.is_var() && b.is_var() => Some(heap.compare_variables(a, b)),
                 _ => Some(heap.compare_leaves(a, b)).filter(|order| order.is_ne()),
             };
         zip::<true, _, _>(self, left, right, decide).unwrap_or(Ordering::Equal)
     }
 
-    #[inline]
+    #[inline(always)]
+    fn compare_variables(&self, left: Cell, right: Cell) -> Ordering {
+        // Age is not part of a variant, so a result that depends on it cannot be remembered.
+        self.note_effect();
+        left.offset().cmp(&right.offset())
+    }
+
+    #[inline(always)]
     fn compare_atoms(&self, left: Atom, right: Atom) -> Ordering {
         let key = |atom| (atom != Atom::NIL, self.atoms.text(atom).bytes());
         let (left, right) = (key(left), key(right));
@@ -50,16 +59,11 @@ impl Heap {
         left.0.cmp(&right.0).then_with(|| left.1.cmp(right.1))
     }
 
-    /// Orders distinct cells that are neither two atoms nor compounds of one functor.
+    /// Orders distinct cells that are neither two atoms, nor two variables, nor compounds of one functor.
     #[inline(never)]
     fn compare_leaves(&self, left: Cell, right: Cell) -> Ordering {
         let (a, b) = (self.view(left), self.view(right));
         rank(a).cmp(&rank(b)).then_with(|| match (a, b) {
-            (View::Var(a), View::Var(b)) => {
-                // Age is not part of a variant, so a result that depends on it cannot be remembered.
-                self.note_effect();
-                a.offset().cmp(&b.offset())
-            }
             (View::Str(a), View::Str(b)) => a.cmp(b),
             (View::Compound(a), View::Compound(b)) => {
                 a.arity().cmp(&b.arity()).then_with(|| self.compare_atoms(a.name(), b.name()))

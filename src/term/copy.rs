@@ -70,6 +70,12 @@ impl Heap {
             if raw.is_immediate() {
                 scan += 1;
                 continue;
+            } else if raw.tag() == Tag::List && shared.is_none() && !is_too_much(raw, out.length) {
+                // The commonest compound skips the tests below.
+                out.cells()[scan] = Cell::pointer(Tag::List, out.length * CELL_BYTES);
+                self.append_words(raw, &mut out);
+                scan += 1;
+                continue;
             } else if raw.tag() == Tag::Header {
                 scan += 1 + raw.raw_words();
                 continue;

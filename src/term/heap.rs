@@ -131,6 +131,18 @@ impl Heap {
         unsafe { std::slice::from_raw_parts(self.cells.base().byte_add(offset), count) }
     }
 
+    /// Sets cells that were just allocated, and gives them.
+    #[inline(always)]
+    pub(super) fn fill(&mut self, offset: usize, cells: &[Cell]) -> &mut [Cell] {
+        debug_assert!(offset + size_of_val(cells) <= self.top, "a stale cell");
+        // SAFETY: they lie below the top, and `&mut self` keeps the source off the heap.
+        unsafe {
+            let first = self.cells.base().byte_add(offset);
+            first.copy_from_nonoverlapping(cells.as_ptr(), cells.len());
+            std::slice::from_raw_parts_mut(first, cells.len())
+        }
+    }
+
     /// Follows bindings to an unbound variable or a value.
     #[inline(always)]
     pub fn deref(&self, cell: Cell) -> Cell {

@@ -24,6 +24,12 @@ pub(super) fn zip<const SKIP_SAME: bool, H: Deref<Target = Heap>, R>(
     }
 }
 
+#[inline(always)]
+fn are_lists(left: Cell, right: Cell) -> bool {
+    let untagged = |cell: Cell| cell.bits().wrapping_sub(Tag::List as u64);
+    (untagged(left) | untagged(right)) & 7 == 0
+}
+
 /// Also gives the fuel that is left. With none, the walk is unfinished.
 fn zip_small<const SKIP_SAME: bool, H: Deref<Target = Heap>, R>(
     heap: &mut H,
@@ -55,7 +61,16 @@ fn zip_small<const SKIP_SAME: bool, H: Deref<Target = Heap>, R>(
             return (None, 0);
         }
         let (mut next, mut other) = (left.offset(), right.offset());
-        if left.tag() == Tag::List && right.tag() == Tag::List {
+        if are_lists(left, right) {
+            while SKIP_SAME && fuel > 1 && heap.get(next) == heap.get(other) {
+                let tails = (heap.get(next + CELL_BYTES), heap.get(other + CELL_BYTES));
+                if tails.0 == tails.1 {
+                    return (None, fuel);
+                } else if !are_lists(tails.0, tails.1) {
+                    break;
+                }
+                (next, other, fuel) = (tails.0.offset(), tails.1.offset(), fuel - 1);
+            }
             visit!(next, other);
         } else if left.tag() == Tag::Struct && right.tag() == Tag::Struct && heap.get(next) == heap.get(other)
         {

@@ -3,6 +3,8 @@
 //! They have the heap's layout, with offsets counted from their first cell, so that putting one back
 //! is a single pass.
 
+use std::hint::select_unpredictable;
+
 use super::walk::Landmark;
 use super::{Bits, CELL_BYTES, Cell, Error, Heap, Map, Result, Tag, Variables, signal};
 
@@ -80,14 +82,19 @@ impl Bag {
     }
 }
 
-/// Turns each cell of a copy, in order, into what it is with the copy at the offset `start`.
+/// Makes the cells of a copy what they are with the copy at the offset `start`.
 #[inline(always)]
-fn shifting(start: usize) -> impl FnMut(Cell) -> Cell {
-    let mut raw = 0;
-    move |cell| {
-        let shift = if raw == 0 && cell.refers_to_heap() { start as u64 } else { 0 };
-        raw = if raw == 0 { cell.raw_words() } else { raw - 1 };
-        Cell::from_bits(cell.bits() + shift)
+fn shift(cells: &mut [Cell], start: usize) {
+    let mut index = 0;
+    while let Some(cell) = cells.get_mut(index) {
+        if cell.is_box_header() {
+            std::hint::cold_path();
+            index += cell.raw_words();
+        } else {
+            *cell =
+                Cell::from_bits(cell.bits() + select_unpredictable(cell.refers_to_heap(), start as u64, 0));
+        }
+        index += 1;
     }
 }
 
@@ -164,10 +171,7 @@ impl Heap {
     #[inline]
     pub fn paste(&mut self, cells: &[Cell]) -> usize {
         let start = self.allocate(cells.len());
-        let mut shift = shifting(start);
-        for (index, &cell) in cells.iter().enumerate() {
-            self.set(start + index * CELL_BYTES, shift(cell));
-        }
+        shift(self.fill(start, cells), start);
         start
     }
 
@@ -212,8 +216,7 @@ impl Heap {
             return tail;
         }
         let start = if bag.outgrows(self) {
-            let mut shift = shifting(self.top);
-            bag.cells.iter_mut().for_each(|cell| *cell = shift(*cell));
+            shift(&mut bag.cells, self.top);
             self.absorb(std::mem::take(&mut bag.cells))
         } else {
             self.paste(&bag.cells)

@@ -4,7 +4,7 @@ use std::hash::Hash;
 use std::mem::MaybeUninit;
 use std::ops::Deref;
 
-use super::{Bits, CELL_BYTES, Cell, Heap, Set, Tag, signal};
+use super::{Bits, CELL_BYTES, Cell, Heap, Set, Tag, Variables, signal};
 
 /// Notices that a walk meets some compound again, for almost nothing. It keeps one landmark, which it moves
 /// after twice as many steps each time. It also takes for granted that a walk longer than the heap has.
@@ -59,24 +59,24 @@ fn remember<T: Hash + Eq>(seen: &mut Option<Set<T>>, place: T) -> bool {
 }
 
 /// A set of variables, which turns into a flag for each cell of the heap once that is no larger.
-enum Variables {
+enum Met {
     Some(Option<Set<Cell>>),
     Many(Bits),
 }
 
-impl Variables {
+impl Met {
     #[inline(never)]
     fn insert(&mut self, heap: &Heap, var: Cell) -> bool {
         signal::give_way();
         match self {
-            Variables::Many(flags) => flags.insert(var.offset() / CELL_BYTES),
-            Variables::Some(Some(set)) if set.len() * 1024 > heap.top => {
+            Met::Many(flags) => flags.insert(var.offset() / CELL_BYTES),
+            Met::Some(Some(set)) if set.len() * 1024 > heap.top => {
                 let mut flags = Bits::new(heap.top / CELL_BYTES);
                 set.iter().for_each(|var| _ = flags.insert(var.offset() / CELL_BYTES));
-                *self = Variables::Many(flags);
+                *self = Met::Many(flags);
                 self.insert(heap, var)
             }
-            Variables::Some(set) => remember(set, var),
+            Met::Some(set) => remember(set, var),
         }
     }
 }
@@ -159,19 +159,25 @@ impl Heap {
     #[inline(always)]
     pub fn find_subterm<R>(&self, term: Cell, visit: impl FnMut(Cell) -> Option<R>) -> Option<R> {
         let (mut landmark, mut seen) = (Landmark::new(self), None);
-        self.walk(term, |compound| !landmark.has_repeated(compound) || remember(&mut seen, compound), visit)
+        self.walk(
+            term,
+            |subterm| self.deref(subterm),
+            |compound| !landmark.has_repeated(compound) || remember(&mut seen, compound),
+            visit,
+        )
     }
 
     /// Like [`Heap::find_subterm`], but enters every occurrence, so `visit` must end a walk that is too long.
     #[inline(always)]
     pub fn find_in_tree<R>(&self, term: Cell, visit: impl FnMut(Cell) -> Option<R>) -> Option<R> {
-        self.walk(term, |_| true, visit)
+        self.walk(term, |subterm| self.deref(subterm), |_| true, visit)
     }
 
     #[inline(always)]
     fn walk<R>(
         &self,
         mut term: Cell,
+        reach: impl Fn(Cell) -> Cell,
         mut enters: impl FnMut(Cell) -> bool,
         mut visit: impl FnMut(Cell) -> Option<R>,
     ) -> Option<R> {
@@ -179,7 +185,7 @@ impl Heap {
             Waiting { near: &mut [MaybeUninit::uninit(); NEAR], far: &mut Vec::new(), length: 0 };
         let (mut next, mut remaining) = (0, 0);
         loop {
-            term = self.deref(term);
+            term = reach(term);
             if let Some(result) = visit(term) {
                 return Some(result);
             }
@@ -200,23 +206,54 @@ impl Heap {
         }
     }
 
+    /// Like [`Heap::find_subterm`], for the variables alone.
+    #[inline(always)]
+    fn find_variable<R>(&self, term: Cell, mut visit: impl FnMut(Cell) -> Option<R>) -> Option<R> {
+        let (mut landmark, mut seen) = (Landmark::new(self), None);
+        self.walk(
+            term,
+            |subterm| self.skip_constants(subterm),
+            |compound| !landmark.has_repeated(compound) || remember(&mut seen, compound),
+            |subterm| if subterm.is_var() { visit(subterm) } else { None },
+        )
+    }
+
+    /// Dereferences a term, and drops a few constants from its front if it is a list, such as a board.
+    #[inline(always)]
+    fn skip_constants(&self, term: Cell) -> Cell {
+        let (mut term, mut steps) = (self.deref(term), 0..16);
+        while term.tag() == Tag::List && self.get(term.offset()).is_immediate() && steps.next().is_some() {
+            term = self.deref(self.get(term.offset() + CELL_BYTES));
+        }
+        term
+    }
+
+    #[inline]
     pub fn is_ground(&self, term: Cell) -> bool {
-        self.find_subterm(term, |subterm| subterm.is_var().then_some(())).is_none()
+        let rest = self.skip_constants(term);
+        let first = self.uncons(rest).map_or(rest, |(head, _)| head);
+        rest.is_immediate() || !first.is_var() && self.has_no_variable(rest)
+    }
+
+    #[inline(never)]
+    fn has_no_variable(&self, term: Cell) -> bool {
+        self.find_variable(term, Some).is_none()
     }
 
     /// Whether the dereferenced variable occurs in the term.
     pub fn occurs(&self, var: Cell, term: Cell) -> bool {
-        self.find_subterm(term, |subterm| (subterm == var).then_some(())).is_some()
+        self.find_variable(term, |other| (other == var).then_some(())).is_some()
     }
 
     /// The distinct variables of a term, in order of first occurrence.
-    pub fn variables(&self, term: Cell) -> Vec<Cell> {
+    pub fn variables(&self, term: Cell) -> Variables {
         const FEW: usize = 12;
-        let (mut found, mut others) = (Vec::new(), Variables::Some(None));
-        self.find_subterm::<()>(term, |subterm| {
-            let is_new = || !found[..found.len().min(FEW)].contains(&subterm);
-            if subterm.is_var() && is_new() && (found.len() < FEW || others.insert(self, subterm)) {
-                found.push(subterm);
+        let (mut found, mut others) = (Variables::new(), Met::Some(None));
+        self.find_variable::<()>(term, |var| {
+            if !found[..found.len().min(FEW)].contains(&var)
+                && (found.len() < FEW || others.insert(self, var))
+            {
+                found.push(var);
             }
             None
         });
@@ -228,7 +265,7 @@ impl Heap {
         let (mut found, mut seen, mut searched) = (Vec::new(), Set::new(), 0);
         let mut next = self.has_attributes.then_some(term);
         while let Some(term) = next {
-            self.find_subterm::<()>(term, |subterm| {
+            self.find_variable::<()>(term, |subterm| {
                 if subterm.tag() == Tag::Attributed && seen.insert(subterm) {
                     found.push(subterm);
                 }
