@@ -321,7 +321,7 @@ impl<'m> Alphabeta<'m> {
     fn sort(&mut self, player: Player, range: Range<usize>) -> Result<()> {
         let mut ranked = Vec::with_capacity(range.len());
         for index in range.clone() {
-            ranked.push((self.value(self.successors[index], true)?.0.to_f64(), self.successors[index]));
+            ranked.push((self.value(self.successors[index], true)?.to_f64(), self.successors[index]));
         }
         ranked.sort_by(|(a, _), (b, _)| if player == Player::Max { b.total_cmp(a) } else { a.total_cmp(b) });
         self.successors.splice(range, ranked.into_iter().map(|(_, successor)| successor));

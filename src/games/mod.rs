@@ -68,7 +68,7 @@ builtins! {
             (index + 1, value, depth)
         };
         let (nodes, positions) = (search.nodes.max(1), search.game.positions.count());
-        let value = m.heap.number(&value.0);
+        let value = m.heap.number(&value.number());
         let found = m.heap.term("result", &[number.into(), value, Cell::int(depth.into()), nodes.into(), positions.into()]);
         Ok(result.unify(m, found))
     }
@@ -91,7 +91,7 @@ builtins! {
                     let sides = [actions.term(heap, action), positions.term(heap, state)];
                     pair(heap, sides)
                 });
-                let cost = heap.number(&cost.0);
+                let cost = heap.number(&cost.number());
                 pair(heap, [steps, cost])
             }
         };
@@ -195,7 +195,7 @@ fn list_of<T>(
 
 /// When a search that has this many seconds must end, unless that is never.
 fn deadline(m: &mut Machine, seconds: Cell) -> Result<Option<Instant>> {
-    let seconds = Score::read(&mut m.heap, seconds)?.0.to_f64();
+    let seconds = Score::read(&mut m.heap, seconds)?.to_f64();
     let deadline =
         Duration::try_from_secs_f64(seconds).ok().and_then(|duration| Instant::now().checked_add(duration));
     if deadline.is_some() {
