@@ -3,7 +3,7 @@
 //! Now and then a look at the stack names the predicates that are recursing. They get wrappers for a
 //! *trial*, which runs in the interpreter so that native code need not be dropped for it. Each has an
 //! account, in inferences, where hits earn what they spare and all the memo's work is charged. A predicate
-//! keeps its wrapper while it is in credit, and after a failed trial it waits twice as long for the next.
+//! keeps its wrapper while it is in credit, and after a failed trial it waits four times as long for the next.
 
 use super::{Memo, wrapper};
 use crate::compile::PredId;
@@ -24,7 +24,9 @@ const LEAST_STAKE: u64 = 8192;
 /// How many times a trial may double while it looks promising.
 const MAX_EXTENSIONS: u32 = 6;
 /// A trial is this many times shorter than the wait before it.
-const TRIAL_SHARE: u64 = 128;
+const TRIAL_SHARE: u64 = 256;
+/// How much each failed trial in a row adds to [`Schedule::rest`].
+const REST_STEP: u64 = 24;
 const FIRST_WAIT: u64 = 1 << 15;
 const MAX_WAIT: u64 = 1 << 26;
 /// After this many calls with none finished, the recursion is on its way down, and only a few calls are
@@ -89,7 +91,6 @@ pub struct Account {
     credit: i64,
     trial: Progress,
     unfinished: u32,
-
     wait: u64,
     next_trial: u64,
 }
@@ -136,6 +137,8 @@ struct Trial {
 pub struct Schedule {
     trial: Option<Trial>,
     next_sample: u64,
+    /// No trial starts for this many times the length of the last.
+    rest: u64,
     kept: Vec<PredId>,
     /// The latest `program_version`, and when it was first seen. A changed program starts afresh.
     version: u64,
@@ -156,7 +159,7 @@ pub fn review(m: &mut Machine) -> Result<()> {
         let (now, memo) = (m.inferences(), m.state.get::<Memo>());
         if std::mem::replace(&mut memo.schedule.version, m.program_version) != m.program_version {
             memo.accounts.values_mut().for_each(|account| (account.wait, account.next_trial) = (0, 0));
-            (memo.schedule.changed_at, memo.schedule.next_sample) = (now, 0);
+            (memo.schedule.changed_at, memo.schedule.next_sample, memo.schedule.rest) = (now, 0, 0);
         }
         if now >= memo.schedule.next_sample {
             sample(m);
@@ -176,8 +179,10 @@ fn can_wrap(m: &Machine, id: PredId) -> bool {
 fn wrap(m: &mut Machine, id: PredId, stake: u64) {
     let entry = m.state.get::<Memo>().accounts.entry(id);
     let (place, account) = (entry.index(), entry.or_default());
+    // After a failed trial, the next is extended only if it does better.
+    let rate = if account.wait > 0 { account.trial.rate } else { 0.0 };
     (account.credit, account.trial, account.unfinished) =
-        (stake as i64, Progress { stake, ..Progress::default() }, 0);
+        (stake as i64, Progress { stake, rate, ..Progress::default() }, 0);
     let code = wrapper::code(m, id, place);
     m.set_wrapper(id, Some(code));
 }
@@ -188,7 +193,7 @@ fn unwrap(m: &mut Machine, id: PredId) {
         m.set_wrapper(id, None);
     }
     let (now, account) = (m.inferences(), account(m, id));
-    account.wait = (2 * account.wait).clamp(FIRST_WAIT, MAX_WAIT);
+    account.wait = (4 * account.wait).clamp(FIRST_WAIT, MAX_WAIT);
     account.next_trial = now + account.wait;
 }
 
@@ -262,9 +267,9 @@ fn judge(m: &mut Machine, mut trial: Trial) {
     }
     if trial.predicates.is_empty() {
         m.native.is_paused = false;
-        let wait = if has_winner { 0 } else { 16 * (now - trial.start) };
         let schedule = &mut m.state.get::<Memo>().schedule;
-        schedule.next_sample = schedule.next_sample.max(now + wait);
+        schedule.rest = if has_winner { 0 } else { (schedule.rest + REST_STEP).min(TRIAL_SHARE) };
+        schedule.next_sample = schedule.next_sample.max(now + schedule.rest * (now - trial.start));
         return;
     }
     trial.length *= 1 + u64::from(is_over);
