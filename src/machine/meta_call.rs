@@ -7,12 +7,11 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
-use super::{Address, Machine, Next};
+use super::{Address, Machine, Next, Routine};
 use crate::compile::goal::{is_body, is_connective};
 use crate::compile::pieces::in_pieces;
 use crate::compile::{
-    Closure, Closures, Code, Entry, Kind, Op, Operand, PredId, Procedure, REGISTERS, Reg, Role, Source,
-    assemble,
+    Closure, Closures, Code, Entry, Op, Operand, PredId, Procedure, REGISTERS, Reg, Source,
 };
 use crate::database::MAX_ARITY;
 use crate::term::{Atom, Cell, Error, Functor, Result, Tag, atom};
@@ -211,9 +210,7 @@ impl Machine {
 
 /// `call/N`.
 pub(super) fn call(m: &mut Machine, module: Atom, arity: usize) -> Rc<Code> {
-    let jump = m.routine(call_closure);
-    let jump = jump.on(Operand(module.into()), Operand::NONE).using(arity);
-    assemble(vec![Op::site(Role::Entry, arity), jump, Op::new(Kind::Fail)], None)
+    m.routine_code(call_closure, Operand(module.into()), arity)
 }
 
 fn call_closure(m: &mut Machine, op: &Op) -> Result<Next> {
@@ -224,28 +221,19 @@ fn call_closure(m: &mut Machine, op: &Op) -> Result<Next> {
 
 /// `Module:Goal`, where the module was not known when the clause was compiled.
 pub(super) fn qualified(m: &mut Machine, module: Atom, _: usize) -> Rc<Code> {
-    let jump = m.routine(|m, _| m.call_control(atom!("user"), Functor::new(atom!(":"), 2)).map(Next::Jump));
-    assemble(
-        vec![
-            Op::site(Role::Entry, 2),
-            jump.on(Operand(module.into()), Operand::NONE).using(2),
-            Op::new(Kind::Fail),
-        ],
-        None,
-    )
+    let jump: Routine = |m, _| m.call_control(atom!("user"), Functor::new(atom!(":"), 2)).map(Next::Jump);
+    m.routine_code(jump, Operand(module.into()), 2)
 }
 
 /// The wrapper of a tabled predicate, which hands each call to `'$tabled'(Module:Goal)`.
 pub(super) fn tabled(m: &mut Machine, id: PredId) -> Rc<Code> {
-    let jump = m.routine(|m, op| {
+    let jump: Routine = |m, op| {
         let predicate = &m.db[PredId::from_cell(op.a.0)];
         let (module, functor) = (predicate.module, predicate.functor);
         let args = SmallVec::<[Cell; 8]>::from_slice(m.regs(functor.arity()));
         let goal = m.heap.callable(functor.name(), &args);
         let goal = m.heap.compound(atom!(":"), &[module.into(), goal]);
         m.call_goal(atom!("system"), atom!("$tabled").into(), &[goal]).map(Next::Jump)
-    });
-    let arity = m.db[id].functor.arity();
-    let jump = jump.on(Operand(id.to_cell()), Operand::NONE).using(arity);
-    assemble(vec![Op::site(Role::Entry, arity), jump, Op::new(Kind::Fail)], None)
+    };
+    m.routine_code(jump, Operand(id.to_cell()), m.db[id].functor.arity())
 }

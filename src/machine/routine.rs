@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::Machine;
 use super::stack::{Entry, RESUME};
-use crate::compile::{Code, Kind, Op, RoutineId};
+use crate::compile::{Code, Kind, Op, Operand, Role, RoutineId, assemble};
 use crate::term::Result;
 
 pub type Routine = fn(&mut Machine, &Op) -> Result<Next>;
@@ -74,6 +74,12 @@ impl Machine {
     /// An op that runs the routine.
     pub fn routine(&mut self, routine: Routine) -> Op {
         routine_op(&mut self.routines, routine)
+    }
+
+    /// The code of a predicate that the routine runs alone, with `operand` in its `a`.
+    pub fn routine_code(&mut self, routine: Routine, operand: Operand, arity: usize) -> Rc<Code> {
+        let jump = self.routine(routine).on(operand, Operand::NONE).using(arity);
+        assemble(vec![Op::site(Role::Entry, arity), jump, Op::new(Kind::Fail)], None)
     }
 
     /// Pushes a choice point for the target of the running routine, a retry site.

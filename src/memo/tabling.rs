@@ -5,12 +5,11 @@
 //! when all its consumers have had all their answers.
 
 use std::collections::VecDeque;
-use std::rc::Rc;
 use std::sync::Arc;
 
 use indexmap::IndexMap;
 
-use crate::compile::{Code, Kind, Op, Role, assemble};
+use crate::compile::{Op, Operand};
 use crate::database::Definition;
 use crate::machine::{Continuation, Goal, Machine, Next, Solutions, builtins};
 use crate::term::{Atom, Attributes, Bits, Cell, Error, Map, Record, Result, atom};
@@ -200,10 +199,10 @@ builtins! {
     }
 
     /// '$resume_consumer' is failure.
-    impure code "$resume_consumer"(0) { |m, _, _| routine_code(m, resume_consumer, 0) }
+    impure code "$resume_consumer"(0) { |m, _, _| m.routine_code(resume_consumer, Operand::NONE, 0) }
 
     /// '$untabled'(+Module, +Goal) is nondet.
-    pure code "$untabled"(2) { |m, _, _| routine_code(m, call_clauses, 2) }
+    pure code "$untabled"(2) { |m, _, _| m.routine_code(call_clauses, Operand::NONE, 2) }
 
     /// '$complete'(+Table) is det.
     impure det "$complete"(m, id: TableId) {
@@ -231,10 +230,6 @@ builtins! {
         }
         Ok(true)
     }
-}
-
-fn routine_code(m: &mut Machine, routine: crate::machine::Routine, arity: usize) -> Rc<Code> {
-    assemble(vec![Op::site(Role::Entry, arity), m.routine(routine).using(arity), Op::new(Kind::Fail)], None)
 }
 
 fn key_of(m: &mut Machine, term: Cell) -> Result<Record> {
