@@ -3,9 +3,9 @@
 :- forall(member(Game, [chomp, puissance4, taquin, rubik]), use_module(library(games/Game), [])).
 
 seconds(Goal, Seconds) :-
-    statistics(cputime, Start),
+    get_time(Start),
     once(Goal),
-    statistics(cputime, End),
+    get_time(End),
     Seconds is End-Start.
 
 case(Name) :-

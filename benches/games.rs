@@ -57,7 +57,7 @@ fn seconds(program: &[&str], file: &Path, goal: &str) -> f64 {
 }
 
 fn timed(setup: &str, goal: &str) -> String {
-    format!("{setup}, statistics(cputime,T0), {goal}, statistics(cputime,T1), T is T1-T0, writeln(T)")
+    format!("{setup}, get_time(T0), {goal}, get_time(T1), T is T1-T0, writeln(T)")
 }
 
 fn main() {

@@ -9,9 +9,11 @@ use std::process::{Command, ExitCode, Stdio};
 const RUNS: usize = 3;
 const LUDOLOG: &str = env!("CARGO_BIN_EXE_ludolog");
 
-/// Times `work/1`, and prints its answer.
+/// Times `work/1`, and prints its answer. It goes by the wall clock, since SWI-Prolog's `runtime` leaves out
+/// its collections.
 const DRIVER: &str = "
-measure :- statistics(runtime, [Start|_]), work(Answer), !, statistics(runtime, [End|_]), Time is End-Start,
+wall_clock(Now) :- catch(statistics(walltime, [Now|_]), _, statistics(real_time, [Now|_])).
+measure :- wall_clock(Start), work(Answer), !, wall_clock(End), Time is End-Start,
     nl, write('milliseconds '), write(Time), nl, write('answer '), writeq(Answer), nl,
     catch(print_status, _, true).
 print_status :- open('/proc/self/status', read, In), repeat, get_char(In, Char),
