@@ -39,13 +39,13 @@ builtins! {
 
     /// string_chars(?String, ?Chars) is det.
     /// Chars are the characters of String.
-    pure det "string_chars"(m, string: Cell, chars: Cell) {
+    pure long "string_chars"(m, string: Cell, chars: Cell) {
         convert(&mut m.heap, string, TextAs::String, chars, TextAs::Chars)
     }
 
     /// string_codes(?String, ?Codes) is det.
     /// Codes are the character codes of String.
-    pure det "string_codes"(m, string: Cell, codes: Cell) {
+    pure long "string_codes"(m, string: Cell, codes: Cell) {
         convert(&mut m.heap, string, TextAs::String, codes, TextAs::Codes)
     }
 

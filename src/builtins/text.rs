@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::machine::{Arg, Machine};
 use crate::syntax::{TextAs, parse_number};
-use crate::term::{Atom, Cell, Error, Heap, Result, Tag, View};
+use crate::term::{Atom, Cell, Error, Heap, Result, Tag, View, signal};
 
 /// An atom, a string, a number, or a list of characters or codes.
 pub struct Text(CompactString);
@@ -102,6 +102,7 @@ pub fn list_text(heap: &Heap, list: Cell, expected: TextAs) -> Result<CompactStr
     let mut text = SmallVec::<[u8; 64]>::with_capacity(end.length);
     let of_codes = heap.items(list).next().is_some_and(|first| first.as_int().is_some());
     for item in heap.items(list) {
+        signal::give_way();
         let c = match () {
             () if !of_codes && let Some(c) = as_char(heap, item) => c,
             () if of_codes || expected == TextAs::Codes => from_code(item)?,

@@ -25,10 +25,10 @@ impl Region<'_> {
         self.asm.load(address, (index * CELL_BYTES) as i64 - tag as i64)
     }
 
-    fn set_heap_word(&mut self, offset: Value, index: usize, word: Value) {
+    fn set_heap_words(&mut self, offset: Value, words: &[Value]) {
         let heap = self.field(Field::Heap);
         let address = self.asm.ins().iadd(heap, offset);
-        self.asm.store(address, (index * CELL_BYTES) as i64, word);
+        (0..).step_by(CELL_BYTES).zip(words).for_each(|(place, &word)| self.asm.store(address, place, word));
     }
 
     /// Makes sure that this many cells fit on the heap.
@@ -47,7 +47,7 @@ impl Region<'_> {
     /// Puts words on the heap, and gives the offset of the first.
     fn push_words(&mut self, words: &[Value]) -> Value {
         let start = self.path.top;
-        words.iter().enumerate().for_each(|(index, &word)| self.set_heap_word(start, index, word));
+        self.set_heap_words(start, words);
         self.path.top = self.asm.add(start, (words.len() * CELL_BYTES) as i64);
         start
     }
@@ -147,7 +147,7 @@ impl Region<'_> {
     pub fn bind(&mut self, var: Term, term: Term) {
         let Term::Cell(offset, known) = var else { unreachable!("a variable is a cell") };
         let cell = self.cell(term);
-        self.set_heap_word(offset, 0, cell);
+        self.set_heap_words(offset, &[cell]);
         self.path.checkpoint = None;
         self.trail(offset, known);
         let bound = match term {

@@ -26,13 +26,14 @@ impl TextAs {
 
     /// The tail is that of a list; an atom or a string has none.
     pub fn build_with_tail(self, heap: &mut Heap, text: &str, tail: Cell) -> Cell {
+        let chars = text.chars().inspect(|_| signal::give_way());
         match self {
             TextAs::Atom => heap.atom(text),
             TextAs::String => heap.string(text),
-            TextAs::Codes => heap.list_with_tail(text.chars().map(code_of), tail),
+            TextAs::Codes => heap.list_with_tail(chars.map(code_of), tail),
             TextAs::Chars => {
-                let chars: Vec<Cell> = text.chars().map(|c| atom_of(heap, c)).collect();
-                heap.list_with_tail(chars, tail)
+                let atoms: Vec<Cell> = chars.map(|c| atom_of(heap, c)).collect();
+                heap.list_with_tail(atoms.into_iter().inspect(|_| signal::give_way()), tail)
             }
         }
     }

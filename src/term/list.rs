@@ -65,7 +65,7 @@ impl Heap {
         match self.list_end(list) {
             ListEnd { length, tail: Cell::NIL } => {
                 let mut items = Vec::with_capacity(length);
-                items.extend(self.items(list));
+                items.extend(self.items(list).inspect(|_| signal::give_way()));
                 Ok(items)
             }
             ListEnd { tail, .. } if tail.is_var() => Err(Error::instantiation()),

@@ -8,7 +8,7 @@ use ludolog::{Engine, Pauser, Toplevel};
 use crate::support::{Captured, answers, engine_with};
 
 /// How to prepare a goal, and the goal, which leaves its result in `R`.
-const LONG_GOALS: [(&str, &str); 17] = [
+const LONG_GOALS: [(&str, &str); 19] = [
     ("numlist(1, 600_000, L)", "msort([0|L], R)"),
     ("findall(K-x, between(1, 50, K), L)", "sort(1, @>=, L, R)"),
     ("length(L, 5000)", "copy_term(L-L, R)"),
@@ -21,6 +21,8 @@ const LONG_GOALS: [(&str, &str); 17] = [
     ("true", "term_to_atom(R, 'f(X, Y, X)')"),
     ("true", "atomic_list_concat([a, b], R)"),
     ("true", "split_string('a b', ' ', '', R)"),
+    ("true", "string_chars(abc, R)"),
+    ("length(L, 5000), maplist(=(0'a), L)", "atom_codes(R, L)"),
     ("true", "f(a, b) =.. R"),
     ("N = 5_000_000", "R is 2**N"),
     ("A is 3**200_000, B is 6**100_000", "R is gcd(A, B)"),
