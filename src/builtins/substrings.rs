@@ -195,9 +195,10 @@ fn sub_text(m: &mut Machine, whole: Cell, counts: [Cell; 3], part: Cell, kind: T
         _ => Box::new((0..=total).flat_map(move |start| (start..=total).map(move |end| start..end))),
     };
     let text = text.into_owned();
-    let offsets: Vec<usize> = (0..=text.len()).filter(|&at| text.is_char_boundary(at)).collect();
+    let offsets: Option<Vec<usize>> =
+        (total < text.len()).then(|| (0..=text.len()).filter(|&at| text.is_char_boundary(at)).collect());
     Ok(each_item(ranges, move |heap, args: [Cell; 5], range| {
-        let found = &text[offsets[range.start]..offsets[range.end]];
+        let found = &text[offsets.as_ref().map_or(range.clone(), |at| at[range.start]..at[range.end])];
         unify_counts(heap, &args[1..4], &range) && unify_text(heap, args[4], found, kind)
     }))
 }

@@ -6,7 +6,7 @@ use foldhash::fast::FixedState;
 
 use crate::machine::{Arg, Machine, Out, Solutions, builtins};
 use crate::term::{
-    Atom, Attributes, Cell, Compound, Error, Functor, Heap, ListEnd, Map, Result, View, atom, signal,
+    Atom, Attributes, CELL_BYTES, Cell, Compound, Error, Functor, Heap, Map, Result, View, atom, signal,
 };
 
 builtins! {
@@ -140,8 +140,8 @@ builtins! {
     /// Like `=../2`, for compounds only. With no argument it makes `Name()`.
     pure det "compound_name_arguments"(m, term: Cell, name: Cell, arguments: Cell) {
         if term.is_var() {
-            let (name, arguments) = (Atom::read(m, name)?, m.heap.list_items(arguments)?);
-            let built = build(m, name, &arguments)?;
+            let (name, length) = (Atom::read(m, name)?, m.heap.list_length(arguments)?);
+            let built = build(m, name, arguments, length)?;
             return Ok(m.heap.unify(term, built));
         }
         let compound = Compound::read(m, term)?;
@@ -240,19 +240,23 @@ fn skeleton(m: &mut Machine, name: Cell, arity: Cell) -> Result<Cell> {
     checked_functor(m, name, arity).map(|functor| m.heap.skeleton(functor))
 }
 
-fn build(m: &mut Machine, name: Atom, arguments: &[Cell]) -> Result<Cell> {
-    checked_functor(m, name, arguments.len()).map(|_| m.heap.compound(name, arguments))
+/// The compound whose arguments are the items of a list of this length.
+fn build(m: &mut Machine, name: Atom, mut list: Cell, length: usize) -> Result<Cell> {
+    let (term, mut offset) = m.heap.open_compound(checked_functor(m, name, length)?);
+    while let Some((item, rest)) = m.heap.uncons(list) {
+        m.heap.set(offset, item);
+        (offset, list) = (offset + CELL_BYTES, rest);
+    }
+    Ok(term)
 }
 
 /// The term that `=../2` makes of a list.
 fn from_parts(m: &mut Machine, list: Cell) -> Result<Cell> {
-    if let ListEnd { length: 0, tail: Cell::NIL } = m.heap.list_end(list) {
-        return Err(Error::domain("non_empty_list", list));
-    }
-    match m.heap.list_items(list)?[..] {
-        [only] if only.is_var() || only.is_compound() => Err(Error::expected("atomic", only)),
-        [only] => Ok(only),
-        ref parts => Atom::read(m, parts[0]).and_then(|name| build(m, name, &parts[1..])),
+    let (length, first) = (m.heap.list_length(list)?, m.heap.uncons(list));
+    match first.ok_or_else(|| Error::domain("non_empty_list", list))? {
+        (only, Cell::NIL) if only.is_var() || only.is_compound() => Err(Error::expected("atomic", only)),
+        (only, Cell::NIL) => Ok(only),
+        (name, arguments) => Atom::read(m, name).and_then(|name| build(m, name, arguments, length - 1)),
     }
 }
 

@@ -230,7 +230,7 @@ impl Seen {
     /// The key of a `Switch` had no case.
     pub const NO_CASE: u8 = 4;
 
-    /// For arithmetic: small integers gave a small integer.
+    /// For arithmetic: small integers gave a small integer, or a float where nothing else can come.
     pub const SMALL: u8 = 1;
     pub const FLOATS: u8 = 2;
     pub const FLOAT_AND_SMALL: u8 = 4;

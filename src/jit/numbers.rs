@@ -1,8 +1,8 @@
 //! Arithmetic on small integers and on floats. Anything else is the interpreter's own function.
 
 use cranelift_codegen::ir::condcodes::{FloatCC, IntCC};
-use cranelift_codegen::ir::types::F64;
-use cranelift_codegen::ir::{InstBuilder, Value};
+use cranelift_codegen::ir::types::{F64, I64};
+use cranelift_codegen::ir::{AbiParam, InstBuilder, Signature, Value};
 
 use super::asm::TRUSTED;
 use super::classify::{Covered, Guess};
@@ -122,11 +122,38 @@ impl Region<'_> {
         self.define(Term::Float(float));
     }
 
+    /// Misses unless the float is nearer to zero than the bound.
+    fn guard_size(&mut self, float: Value, bound: f64) {
+        let (size, bound) = (self.asm.ins().fabs(float), self.asm.ins().f64const(bound));
+        let is_within = self.asm.ins().fcmp(FloatCC::LessThan, size, bound);
+        self.guard(is_within);
+    }
+
     fn define_finite(&mut self, float: Value) {
-        let (size, infinity) = (self.asm.ins().fabs(float), self.asm.ins().f64const(f64::INFINITY));
-        let is_finite = self.asm.ins().fcmp(FloatCC::LessThan, size, infinity);
-        self.guard(is_finite);
+        self.guard_size(float, f64::INFINITY);
         self.define_float(float);
+    }
+
+    /// Gives the small integer that a float equals.
+    fn define_whole(&mut self, float: Value) {
+        self.guard_size(float, Cell::MAX_INT as f64);
+        let value = self.asm.ins().fcvt_to_sint_sat(I64, float);
+        let cell = self.tagged(value);
+        self.define(Term::Cell(cell, Known::Int));
+    }
+
+    fn call_on_floats(&mut self, x: Value, y: Value) -> Value {
+        let [word, float] = [I64, F64].map(AbiParam::new);
+        let signature = Signature {
+            params: vec![word, float, float],
+            returns: vec![float],
+            call_conv: self.target.calls_rust,
+        };
+        let (signature, helper) =
+            (self.asm.import(signature), self.asm.address(native::on_floats as *const u8));
+        let op = self.asm.address(self.op);
+        let call = self.asm.ins().call_indirect(signature, helper, &[op, x, y]);
+        self.asm.cursor.func.dfg.first_result(call)
     }
 
     fn untagged(&mut self, integer: Term) -> Value {
@@ -181,13 +208,15 @@ impl Region<'_> {
 
     pub fn unary(&mut self, function: Unary) {
         use Unary::*;
-        let on_integers = matches!(function, Identity | Negate | Abs | Not | Successor);
-        let on_floats = matches!(function, Identity | Negate | Abs | Float | Sqrt);
+        let rounds = function.rounding().is_some();
+        let on_integers = rounds || matches!(function, Identity | Negate | Abs | Not | Successor);
+        let on_floats =
+            rounds || matches!(function, Identity | Negate | Abs) || function.on_floats().is_some();
         self.arithmetic((native::unary, false), [on_integers, on_floats], |region, plan| match plan {
             Plan::Integers([x, _]) => {
                 let small = |value| Term::Const(Cell::int(value));
                 let cell = match function {
-                    Identity => return region.define(x),
+                    _ if rounds || function == Identity => return region.define(x),
                     Successor => region.on_integers(Binary::Add, x, small(1)),
                     Not => region.on_integers(Binary::Subtract, small(-1), x),
                     Negate => region.on_integers(Binary::Subtract, small(0), x),
@@ -204,17 +233,17 @@ impl Region<'_> {
                     Negate => region.asm.ins().fneg(x),
                     Abs => region.asm.ins().fabs(x),
                     Sqrt => region.asm.ins().sqrt(x),
-                    _ => x,
+                    Identity | Float => x,
+                    _ => region.call_on_floats(x, x),
                 };
-                region.define_finite(result);
+                if rounds { region.define_whole(result) } else { region.define_finite(result) }
             }
         });
     }
 
     pub fn binary(&mut self, function: Binary) {
         use Binary::*;
-        let on_floats =
-            matches!(function, Add | Subtract | Multiply | Divide) && self.op.seen.get() != Seen::SMALL;
+        let on_floats = function.takes_floats() && self.op.seen.get() != Seen::SMALL;
         let on_integers =
             matches!(function, Add | Subtract | Multiply | Divide | Quotient | Modulo | Remainder)
                 || matches!(function, FloorDivide | Min | Max | ShiftLeft | ShiftRight | And | Or | Xor);
@@ -230,7 +259,8 @@ impl Region<'_> {
                     Add => region.asm.ins().fadd(x, y),
                     Subtract => region.asm.ins().fsub(x, y),
                     Multiply => region.asm.ins().fmul(x, y),
-                    _ => region.asm.ins().fdiv(x, y),
+                    Divide => region.asm.ins().fdiv(x, y),
+                    _ => region.call_on_floats(x, y),
                 };
                 region.define_finite(result);
             }

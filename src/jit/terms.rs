@@ -114,6 +114,13 @@ impl Region<'_> {
                 let float = self.asm.ins().f64const(f64::from_bits(bits.bits()));
                 self.define_float(float);
             }
+            [root, ref words @ ..] if root.tag() == Tag::Boxed && cells.len() <= MAX_INLINED_RECORD => {
+                self.pay_for(words.len());
+                let words: Vec<Value> = words.iter().map(|word| self.asm.word(word.bits() as i64)).collect();
+                let start = self.push_words(&words);
+                let boxed = self.asm.add(start, Tag::Boxed as i64);
+                self.define(Term::Cell(boxed, Known::Bound));
+            }
             [root, ..] if root.is_compound() && cells.len() <= MAX_INLINED_RECORD && !record.has_box() => {
                 self.pay_for(cells.len());
                 let start = self.asm.add(self.path.top, -(CELL_BYTES as i64));

@@ -10,6 +10,7 @@ mod alarm;
 mod arguments;
 mod backtrace;
 mod builtin;
+mod calculate;
 mod collect;
 mod continuation;
 pub mod control;

@@ -2,8 +2,8 @@
 
 use super::{Address, Machine};
 use crate::compile::{Op, Operand, Seen};
-use crate::term::arithmetic::{Binary, Relation, Unary};
-use crate::term::{Atom, CELL_BYTES, Cell, Error, Functor, Mark, Number, Result, Tag, atom};
+use crate::term::arithmetic::Relation;
+use crate::term::{Atom, CELL_BYTES, Cell, Error, Functor, Mark, Result, Tag, atom};
 
 /// Whether `step` holds for each item in turn. Most compounds have two, which need no loop.
 #[inline(always)]
@@ -155,112 +155,6 @@ impl Machine {
             Relation::Unequal => !self.heap.identical(left, right),
             _ => relation.holds(Some(self.heap.compare(left, right))),
         }
-    }
-
-    #[inline(always)]
-    pub(super) fn compare_values(
-        &mut self,
-        op: &Op,
-        relation: Relation,
-        [left, right]: [Cell; 2],
-    ) -> Result<bool> {
-        if let (Some(left), Some(right)) = (left.as_int(), right.as_int()) {
-            op.note(Seen::SMALL);
-            return Ok(relation.holds(Some(left.cmp(&right))));
-        }
-        self.compare_wide(op, relation, [left, right])
-    }
-
-    #[inline(never)]
-    fn compare_wide(&mut self, op: &Op, relation: Relation, operands: [Cell; 2]) -> Result<bool> {
-        if let Some([x, y]) = self.floats(op, operands) {
-            return Ok(relation.holds(x.partial_cmp(&y)));
-        }
-        let (left, right) = self.stoppably(|m| m.evaluate_pair(op, operands))?;
-        Ok(relation.holds(left.compare(&right)))
-    }
-
-    #[inline(always)]
-    fn floats(&self, op: &Op, [left, right]: [Cell; 2]) -> Option<[f64; 2]> {
-        let both = [self.heap.as_float(left)?, self.heap.as_float(right)?];
-        op.note(Seen::FLOATS);
-        Some(both)
-    }
-
-    fn evaluate_pair(&mut self, op: &Op, [left, right]: [Cell; 2]) -> Result<(Number, Number)> {
-        let kind = |term: Cell| self.heap.as_float(term).map(|_| true).or(term.as_int().map(|_| false));
-        op.note(match (kind(left), kind(right)) {
-            (Some(true), Some(true)) => Seen::FLOATS,
-            (Some(true), Some(false)) => Seen::FLOAT_AND_SMALL,
-            (Some(false), Some(true)) => Seen::SMALL_AND_FLOAT,
-            _ => Seen::WIDE,
-        });
-        Ok((self.heap.evaluate(left)?, self.heap.evaluate(right)?))
-    }
-
-    #[inline(always)]
-    pub(super) fn apply_binary(
-        &mut self,
-        op: &Op,
-        function: Binary,
-        [left, right]: [Cell; 2],
-    ) -> Result<Cell> {
-        let small = |left: i64, right: i64| match function {
-            Binary::Add => Some(left + right),
-            Binary::Subtract => Some(left - right),
-            _ => function.on_small(left, right),
-        };
-        match left.as_int().zip(right.as_int()).and_then(|(x, y)| small(x, y)).and_then(Cell::try_int) {
-            Some(result) => {
-                op.note(Seen::SMALL);
-                Ok(result)
-            }
-            None => self.apply_wide_binary(op, function, [left, right]),
-        }
-    }
-
-    #[inline(never)]
-    fn apply_wide_binary(&mut self, op: &Op, function: Binary, operands: [Cell; 2]) -> Result<Cell> {
-        if let (Some([x, y]), Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Divide) =
-            (self.floats(op, operands), function)
-        {
-            let result = function.on_floats(x, y)?;
-            return Ok(self.wide_result(op, &result));
-        }
-        let result = self.stoppably(|m| {
-            let (left, right) = m.evaluate_pair(op, operands)?;
-            function.apply(&m.heap, left, right)
-        })?;
-        Ok(self.wide_result(op, &result))
-    }
-
-    #[inline(always)]
-    pub(super) fn apply_unary(&mut self, op: &Op, function: Unary, operand: Cell) -> Result<Cell> {
-        match operand.as_int().and_then(|x| function.on_small(x)).and_then(Cell::try_int) {
-            Some(result) => {
-                op.note(Seen::SMALL);
-                Ok(result)
-            }
-            None => self.apply_wide_unary(op, function, operand),
-        }
-    }
-
-    #[inline(never)]
-    fn apply_wide_unary(&mut self, op: &Op, function: Unary, operand: Cell) -> Result<Cell> {
-        let result = self.stoppably(|m| {
-            let value = m.evaluate_pair(op, [operand, Cell::int(0)])?.0;
-            function.apply(&mut m.heap, value)
-        })?;
-        Ok(self.wide_result(op, &result))
-    }
-
-    #[inline(always)]
-    fn wide_result(&mut self, op: &Op, result: &Number) -> Cell {
-        let Number::Float(float) = *result else { return self.heap.number(result) };
-        if !float.is_finite() {
-            op.note(Seen::WIDE);
-        }
-        self.heap.float(float)
     }
 
     /// The argument of a compound with this number, if it has one.

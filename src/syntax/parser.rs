@@ -32,7 +32,7 @@ impl TextAs {
             TextAs::String => heap.string(text),
             TextAs::Codes => heap.list_with_tail(chars.map(code_of), tail),
             TextAs::Chars => {
-                let atoms: Vec<Cell> = chars.map(|c| atom_of(heap, c)).collect();
+                let atoms: SmallVec<[Cell; 64]> = chars.map(|c| atom_of(heap, c)).collect();
                 heap.list_with_tail(atoms.into_iter().inspect(|_| signal::give_way()), tail)
             }
         }

@@ -60,17 +60,21 @@ impl Heap {
         end
     }
 
-    /// The dereferenced items of a proper list, or the ISO error for anything else.
-    pub fn list_items(&self, list: Cell) -> Result<Vec<Cell>> {
+    /// The length of a proper list, or the ISO error for anything else.
+    #[inline]
+    pub fn list_length(&self, list: Cell) -> Result<usize> {
         match self.list_end(list) {
-            ListEnd { length, tail: Cell::NIL } => {
-                let mut items = Vec::with_capacity(length);
-                items.extend(self.items(list).inspect(|_| signal::give_way()));
-                Ok(items)
-            }
+            ListEnd { length, tail: Cell::NIL } => Ok(length),
             ListEnd { tail, .. } if tail.is_var() => Err(Error::instantiation()),
             _ => Err(Error::wrong_type("list", list)),
         }
+    }
+
+    /// The dereferenced items of a proper list, or the ISO error for anything else.
+    pub fn list_items(&self, list: Cell) -> Result<Vec<Cell>> {
+        let mut items = Vec::with_capacity(self.list_length(list)?);
+        items.extend(self.items(list).inspect(|_| signal::give_way()));
+        Ok(items)
     }
 
     /// The dereferenced items up to the first tail that is not a list cell. Endless on a cyclic list.

@@ -27,7 +27,6 @@ pub use collect::{Bits, Collector, ones};
 pub use copy::Variables;
 pub use error::{Error, Fault, Part, Result};
 pub use heap::{BoxKind, HEAP_MARGIN, Heap};
-pub use list::ListEnd;
 pub(crate) use names::atom;
 pub use number::Number;
 pub use record::{Attributes, Bag, Record};

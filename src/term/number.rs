@@ -112,6 +112,36 @@ impl Heap {
         Cell::try_int(value).unwrap_or_else(|| self.big(&value.into()))
     }
 
+    #[inline]
+    pub fn double_word(&mut self, value: i128) -> Cell {
+        i64::try_from(value).ok().and_then(Cell::try_int).unwrap_or_else(|| self.big(&value.into()))
+    }
+
+    /// The value of a dereferenced integer of up to 127 bits, such as a hash or a bitboard, with no allocation.
+    #[inline(always)]
+    pub fn as_double_word(&self, term: Cell) -> Option<i128> {
+        if term.tag() != Tag::Boxed {
+            return term.as_int().map(i128::from);
+        }
+        let (sign, words) =
+            self.sign_and_words(term).filter(|(_, words)| size_of_val(*words) <= size_of::<u128>())?;
+        let size = words.iter().rev().fold(0, |high, &word| high << Word::BITS | u128::from(word));
+        i128::try_from(size).ok().map(|size| sign * size)
+    }
+
+    /// The parts of a box that holds an integer.
+    #[inline(always)]
+    fn sign_and_words(&self, boxed: Cell) -> Option<(Sign, &[Word])> {
+        let sign = match self.box_kind(boxed) {
+            BoxKind::Positive => Sign::Positive,
+            BoxKind::Negative => Sign::Negative,
+            _ => return None,
+        };
+        let bytes = self.box_bytes(boxed);
+        // SAFETY: `big` wrote these bytes from words, and the heap's cells are aligned for them.
+        Some((sign, unsafe { std::slice::from_raw_parts(bytes.as_ptr().cast(), bytes.len() / WORD_BYTES) }))
+    }
+
     fn big(&mut self, value: &IBig) -> Cell {
         let (sign, words) = value.as_sign_words();
         let kind = if sign == Sign::Positive { BoxKind::Positive } else { BoxKind::Negative };
@@ -146,20 +176,12 @@ impl Heap {
     }
 
     fn wide_number(&self, boxed: Cell) -> Number {
-        debug_assert_eq!(boxed.tag(), Tag::Boxed);
-        let bytes = self.box_bytes(boxed);
-        let sign = match self.box_kind(boxed) {
-            BoxKind::Positive => Sign::Positive,
-            BoxKind::Negative => Sign::Negative,
-            _ => {
-                let (length, parts) = bytes.split_first_chunk::<CELL_BYTES>().expect("a rational's length");
-                let (numerator, denominator) = parts.split_at(u64::from_le_bytes(*length) as usize);
-                return RBig::from_parts(IBig::from_le_bytes(numerator), UBig::from_le_bytes(denominator))
-                    .into();
-            }
-        };
-        // SAFETY: `big` wrote these bytes from words, and the heap's cells are aligned for them.
-        let words = unsafe { std::slice::from_raw_parts(bytes.as_ptr().cast(), bytes.len() / WORD_BYTES) };
-        IBig::from_sign_words(sign, words).into()
+        if let Some((sign, words)) = self.sign_and_words(boxed) {
+            return IBig::from_sign_words(sign, words).into();
+        }
+        let (length, parts) =
+            self.box_bytes(boxed).split_first_chunk::<CELL_BYTES>().expect("a rational's length");
+        let (numerator, denominator) = parts.split_at(u64::from_le_bytes(*length) as usize);
+        RBig::from_parts(IBig::from_le_bytes(numerator), UBig::from_le_bytes(denominator)).into()
     }
 }

@@ -1,6 +1,7 @@
 //! The integration tests, one module for each topic.
 
 #[cfg(feature = "cli")]
+mod arithmetic;
 mod command;
 mod embedding;
 mod fuzz;

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 
 use crate::compile::{Kind, Op};
 use crate::machine::{Address, Level, Machine};
-use crate::term::{Cell, Heap, Result};
+use crate::term::{Cell, Heap, Number, Result};
 
 pub type Helper = extern "C" fn(&mut Machine, &Op, Cell, Cell) -> usize;
 
@@ -134,6 +134,15 @@ pub extern "C" fn binary(m: &mut Machine, op: &Op, left: Cell, right: Cell) -> u
     let Kind::Binary(function) = op.kind else { unreachable!("another op's helper") };
     let result = m.apply_binary(op, function, [left, right].map(|term| m.follow(op, term)));
     m.report_result(op, result)
+}
+
+/// The op's function on floats, or its rounding. An error gives a result that is not finite.
+pub extern "C" fn on_floats(op: &Op, x: f64, y: f64) -> f64 {
+    match op.kind {
+        Kind::Unary(function) if let Some(apply) = function.on_floats().or(function.rounding()) => apply(x),
+        Kind::Binary(function) if let Ok(Number::Float(result)) = function.on_floats(x, y) => result,
+        _ => f64::NAN,
+    }
 }
 
 pub extern "C" fn literal(m: &mut Machine, op: &Op, _: Cell, _: Cell) -> usize {

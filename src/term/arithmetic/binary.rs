@@ -46,32 +46,49 @@ fn fraction_bits(value: &RBig) -> usize {
     value.numerator().bit_len().max(value.denominator().bit_len())
 }
 
-impl Binary {
-    /// The result on two machine integers, when it is one too and nothing goes wrong.
-    #[inline(always)]
-    pub fn on_small(self, x: i64, y: i64) -> Option<i64> {
-        match self {
-            Binary::Add => x.checked_add(y),
-            Binary::Subtract => x.checked_sub(y),
-            Binary::Multiply => x.checked_mul(y),
-            Binary::Divide => (x.checked_rem(y)? == 0).then(|| x / y),
-            Binary::Quotient => x.checked_div(y),
-            Binary::Remainder => x.checked_rem(y),
-            Binary::Modulo => {
-                x.checked_rem(y).map(|rest| if rest != 0 && rest ^ y < 0 { rest + y } else { rest })
+macro_rules! on_machine_integers {
+    ($name:ident, $int:ty, $gcd:path) => {
+        /// The result on two machine integers, when it is one too and nothing goes wrong.
+        #[inline(always)]
+        pub fn $name(self, x: $int, y: $int) -> Option<$int> {
+            const LAST_BIT: $int = <$int>::BITS as $int - 1;
+            match self {
+                Binary::Add => x.checked_add(y),
+                Binary::Subtract => x.checked_sub(y),
+                Binary::Multiply => x.checked_mul(y),
+                Binary::Divide => (x.checked_rem(y)? == 0).then(|| x / y),
+                Binary::Quotient => x.checked_div(y),
+                Binary::Remainder => x.checked_rem(y),
+                Binary::Modulo => {
+                    x.checked_rem(y).map(|rest| if rest != 0 && rest ^ y < 0 { rest + y } else { rest })
+                }
+                Binary::FloorDivide => {
+                    x.checked_rem(y).map(|rest| x / y - <$int>::from(rest != 0 && rest ^ y < 0))
+                }
+                Binary::Min => Some(x.min(y)),
+                Binary::Max => Some(x.max(y)),
+                Binary::ShiftLeft => ((0..LAST_BIT).contains(&y) && x << y >> y == x).then(|| x << y),
+                Binary::ShiftRight => (y >= 0).then(|| x >> y.min(LAST_BIT)),
+                Binary::And => Some(x & y),
+                Binary::Or => Some(x | y),
+                Binary::Xor => Some(x ^ y),
+                Binary::Power => x.checked_pow(y.try_into().ok()?),
+                Binary::Gcd => $gcd(x.unsigned_abs(), y.unsigned_abs()).try_into().ok(),
+                _ => None,
             }
-            Binary::FloorDivide => x.checked_rem(y).map(|rest| x / y - i64::from(rest != 0 && rest ^ y < 0)),
-            Binary::Min => Some(x.min(y)),
-            Binary::Max => Some(x.max(y)),
-            Binary::ShiftLeft => ((0..63).contains(&y) && x << y >> y == x).then(|| x << y),
-            Binary::ShiftRight => (y >= 0).then(|| x >> y.min(63)),
-            Binary::And => Some(x & y),
-            Binary::Or => Some(x | y),
-            Binary::Xor => Some(x ^ y),
-            Binary::Power => x.checked_pow(y.try_into().ok()?),
-            Binary::Gcd => gcd::of_words(x.unsigned_abs(), y.unsigned_abs()).try_into().ok(),
-            _ => None,
         }
+    };
+}
+
+impl Binary {
+    on_machine_integers!(on_small, i64, gcd::of_words);
+    on_machine_integers!(on_double_words, i128, gcd::of_double_words);
+
+    /// Whether it is [done on floats](Binary::on_floats) as soon as one operand is a float.
+    #[inline(always)]
+    pub fn takes_floats(self) -> bool {
+        use Binary::*;
+        matches!(self, Add | Subtract | Multiply | Divide | Power | Atan2 | CopySign | Log | NextToward)
     }
 
     #[inline]
@@ -80,6 +97,12 @@ impl Binary {
             && let Some(result) = self.on_small(*x, *y)
         {
             return Ok(result.into());
+        }
+        if let (Binary::Divide, &Number::Int(x), &Number::Int(y)) = (self, &x, &y)
+            && y != 0
+            && (x.unsigned_abs() | y.unsigned_abs()) >> f64::MANTISSA_DIGITS == 0
+        {
+            return Ok(Number::Float(x as f64 / y as f64));
         }
         let limit = heap.limit;
         signal::aside(self.is_long(&x, &y), move || self.on_any(limit, x, y))
@@ -121,18 +144,15 @@ impl Binary {
                     _ => x,
                 })
             }
-            Binary::Atan2 | Binary::CopySign | Binary::Log | Binary::NextToward => {
-                self.on_floats(float(&x)?, float(&y)?)
-            }
             Binary::Power if y.is_integer() && !has_float => exact_power(limit, x, integer(y)?),
-            Binary::Power => self.on_floats(float(&x)?, float(&y)?),
-            Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Divide if !integers => {
-                if has_float {
-                    self.on_floats(float(&x)?, float(&y)?)
+            Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Divide if !has_float => {
+                if integers {
+                    self.on_integers(limit, integer(x)?, integer(y)?)
                 } else {
                     self.on_rationals(x, y)
                 }
             }
+            _ if self.takes_floats() => self.on_floats(float(&x)?, float(&y)?),
             Binary::Ratio => self.on_rationals(x, y),
             _ => self.on_integers(limit, integer(x)?, integer(y)?),
         }

@@ -16,7 +16,7 @@ pub fn of_words(x: u64, y: u64) -> u64 {
     x << twos
 }
 
-fn of_double_words(x: u128, y: u128) -> u128 {
+pub fn of_double_words(x: u128, y: u128) -> u128 {
     if x == 0 || y == 0 {
         return x | y;
     }

@@ -32,12 +32,15 @@ impl Unary {
             Unary::Sign => Some(x.signum()),
             Unary::Not => Some(!x),
             Unary::Successor => x.checked_add(1),
+            Unary::Msb => x.checked_ilog2().map(i64::from),
+            Unary::Lsb if x > 0 => Some(x.trailing_zeros().into()),
+            Unary::PopCount if x >= 0 => Some(x.count_ones().into()),
             _ => None,
         }
     }
 
     /// The function on floats, for those whose result is always a float.
-    fn on_floats(self) -> Option<fn(f64) -> f64> {
+    pub fn on_floats(self) -> Option<fn(f64) -> f64> {
         Some(match self {
             Unary::Float => |x| x,
             Unary::Sqrt => f64::sqrt,
@@ -59,6 +62,17 @@ impl Unary {
             Unary::Asinh => f64::asinh,
             Unary::Acosh => f64::acosh,
             Unary::Atanh => f64::atanh,
+            _ => return None,
+        })
+    }
+
+    /// For the functions that make an integer of a float, how they round.
+    pub fn rounding(self) -> Option<fn(f64) -> f64> {
+        Some(match self {
+            Unary::Truncate => f64::trunc,
+            Unary::Round => f64::round,
+            Unary::Ceiling => f64::ceil,
+            Unary::Floor => f64::floor,
             _ => return None,
         })
     }
@@ -113,10 +127,7 @@ impl Unary {
             Unary::Sign => Ok(if x == 0.0 { x } else { x.signum() }.into()),
             Unary::IntegerPart => Ok(x.trunc().into()),
             Unary::FractionalPart => checked(x.fract(), [x, x]),
-            Unary::Truncate => whole(x.trunc()),
-            Unary::Round => whole(x.round()),
-            Unary::Ceiling => whole(x.ceil()),
-            Unary::Floor => whole(x.floor()),
+            _ if let Some(round) = self.rounding() => whole(round(x)),
             Unary::Rationalize => exact(RBig::simplest_from_f64(x)),
             _ => exact(x.try_into().ok()),
         }
