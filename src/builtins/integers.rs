@@ -11,6 +11,9 @@ builtins! {
         if let (Some(small @ 0..Cell::MAX_INT), true) = (before.as_int(), after.is_var()) {
             return Ok(m.heap.unify_immediate(after, Cell::int(small + 1)));
         }
+        if let (true, Some(small @ 1..)) = (before.is_var(), after.as_int()) {
+            return Ok(m.heap.unify_immediate(before, Cell::int(small - 1)));
+        }
         match (natural(m, before)?, natural(m, after)?) {
             (Some(number), _) => unify_result(m, after, Binary::Add, number, 1.into()),
             (None, Some(Number::Int(0))) => Ok(false),
@@ -53,6 +56,7 @@ fn natural(m: &Machine, term: Cell) -> Result<Option<Number>> {
     }
 }
 
+#[inline(always)]
 fn unify_result(
     m: &mut Machine,
     result: Cell,

@@ -53,21 +53,6 @@ impl Machine {
                 }
             }};
         }
-        macro_rules! call {
-            ($predicate:expr, $closures:expr) => {{
-                let known =
-                    $closures.as_ref().and_then(|closures| self.enter_closure(closures, op.items.len()));
-                match known.or_else(|| self.links.entry(*$predicate)) {
-                    Some(entry) => enter!(entry, Role::Entry),
-                    None => go!(self.link_or_throw(*$predicate, op)?),
-                }
-                if let Kind::Switch(switch) = &op.kind {
-                    op.reached.set(true);
-                    switch!(switch)
-                }
-                continue;
-            }};
-        }
         loop {
             op.reached.set(true);
             match &op.kind {
@@ -85,62 +70,17 @@ impl Machine {
                     let term = self.build(*functor, &op.items);
                     self.set_reg(op.dst, term);
                 }
-                Kind::Literal(record) => {
-                    let term = self.heap.instantiate(record);
-                    self.set_reg(op.dst, term);
-                }
-                Kind::Qualify(module) => {
-                    let term = self.qualify(*module, self.read(&op.a));
-                    self.set_reg(op.dst, term);
-                }
                 Kind::Match(functor) => test!(self.match_compound(op, *functor)),
                 Kind::MatchConst => test!(self.match_constant(op)),
                 Kind::Unify => test!(self.unify_operands(op)),
-                Kind::Test(types) => test!(types.meets(Types::of(&self.heap, self.value(op, &op.a)))),
                 Kind::Compare(relation) => test!(check!(self.compare_values(op, *relation, self.values(op)))),
-                Kind::Order(relation) => test!(self.compare_terms(*relation, self.values(op))),
-                Kind::Unary(function) => {
-                    let result = check!(self.apply_unary(op, *function, self.value(op, &op.a)));
-                    self.set_reg(op.dst, result);
-                }
                 Kind::Binary(function) => {
                     let result = check!(self.apply_binary(op, *function, self.values(op)));
                     self.set_reg(op.dst, result);
                 }
-                Kind::Argument => match check!(self.argument(self.values(op))) {
-                    Some(argument) => self.set_reg(op.dst, argument),
-                    None => go!(self.on_failure(op)),
-                },
-                Kind::Builtin(id) => {
-                    for (index, item) in op.items.iter().enumerate() {
-                        self.args[index] = self.value(op, item);
-                    }
-                    test!(check!(self.run_inline(*id, op)));
-                }
                 Kind::Switch(switch) => switch!(switch),
-                Kind::Jump | Kind::Fail => go!(self.on_failure(op)),
                 Kind::Mark => self.set_mark(op),
-                Kind::Undo => match self.mark_of(op) {
-                    Some(mark) => {
-                        self.heap.undo_to(mark);
-                        go!(Address::after(op, op.target))
-                    }
-                    None => go!(self.backtrack()),
-                },
-                Kind::Commit => {
-                    if self.mark_of(op).is_none() {
-                        check!(self.cut(Level::from_cell(self.read(&op.b)), op));
-                    }
-                }
                 Kind::Try => self.push_delayed_choice(op),
-                Kind::Wake => {
-                    if self.heap.has_woken() {
-                        go!(self.wake(op)?)
-                    }
-                }
-                Kind::Level => self.set_reg(op.dst, self.level().to_cell()),
-                Kind::Cut => check!(self.cut(Level::from_cell(self.read(&op.a)), op)),
-                Kind::SoftCut => self.disable_choice(Level::from_cell(self.read(&op.a))),
                 Kind::Save(slots) => {
                     if !op.has_frame {
                         self.push_frame(usize::from(*slots));
@@ -150,17 +90,24 @@ impl Machine {
                         Entry(first_slot.wrapping_byte_sub(slot.0.offset())).set_cell(0, self.read(value));
                     }
                 }
-                Kind::Call(predicate, closures) => {
+                Kind::Call(predicate, closures) | Kind::Execute(predicate, closures) => {
                     self.set_arguments(op);
-                    self.continuation = Address::after(op, 1).0;
-                    call!(predicate, closures)
-                }
-                Kind::Execute(predicate, closures) => {
-                    self.set_arguments(op);
-                    if op.has_frame {
+                    if let Kind::Call(..) = op.kind {
+                        self.continuation = Address::after(op, 1).0;
+                    } else if op.has_frame {
                         self.pop_frame();
                     }
-                    call!(predicate, closures)
+                    let known =
+                        closures.as_ref().and_then(|closures| self.enter_closure(closures, op.items.len()));
+                    match known.or_else(|| self.links.entry(*predicate)) {
+                        Some(entry) => enter!(entry, Role::Entry),
+                        None => go!(self.link_or_throw(*predicate, op)?),
+                    }
+                    if let Kind::Switch(switch) = &op.kind {
+                        op.reached.set(true);
+                        switch!(switch)
+                    }
+                    continue;
                 }
                 Kind::Proceed => {
                     if self.heap.has_woken() {
@@ -172,11 +119,78 @@ impl Machine {
                     enter!(Address(self.continuation), Role::Return);
                     continue;
                 }
-                Kind::Routine(id) => match check!(self.run_routine(*id, op)) {
-                    ControlFlow::Continue(next) => go!(next),
-                    ControlFlow::Break(succeeded) => return Ok(succeeded),
+                // LLVM ends each arm with a dispatch of its own, which predicts better, only if there are at
+                // most sixteen arms and no `_`. So the rarer ops share one, which it must not see through.
+                Kind::Literal(_)
+                | Kind::Qualify(_)
+                | Kind::Test(_)
+                | Kind::Order(_)
+                | Kind::Unary(_)
+                | Kind::Argument
+                | Kind::Builtin(_)
+                | Kind::Jump
+                | Kind::Fail
+                | Kind::Undo
+                | Kind::Commit
+                | Kind::Wake
+                | Kind::Level
+                | Kind::Cut
+                | Kind::SoftCut
+                | Kind::Routine(_)
+                | Kind::Header(_)
+                | Kind::Label(_)
+                | Kind::Clause(_) => match &std::hint::black_box(op).kind {
+                    Kind::Literal(record) => {
+                        let term = self.heap.instantiate(record);
+                        self.set_reg(op.dst, term);
+                    }
+                    Kind::Qualify(module) => {
+                        let term = self.qualify(*module, self.read(&op.a));
+                        self.set_reg(op.dst, term);
+                    }
+                    Kind::Test(types) => test!(types.meets(Types::of(&self.heap, self.value(op, &op.a)))),
+                    Kind::Order(relation) => test!(self.compare_terms(*relation, self.values(op))),
+                    Kind::Unary(function) => {
+                        let result = check!(self.apply_unary(op, *function, self.value(op, &op.a)));
+                        self.set_reg(op.dst, result);
+                    }
+                    Kind::Argument => match check!(self.argument(self.values(op))) {
+                        Some(argument) => self.set_reg(op.dst, argument),
+                        None => go!(self.on_failure(op)),
+                    },
+                    Kind::Builtin(id) => {
+                        for (index, item) in op.items.iter().enumerate() {
+                            self.args[index] = self.value(op, item);
+                        }
+                        test!(check!(self.run_inline(*id, op)));
+                    }
+                    Kind::Jump | Kind::Fail => go!(self.on_failure(op)),
+                    Kind::Undo => match self.mark_of(op) {
+                        Some(mark) => {
+                            self.heap.undo_to(mark);
+                            go!(Address::after(op, op.target))
+                        }
+                        None => go!(self.backtrack()),
+                    },
+                    Kind::Commit => {
+                        if self.mark_of(op).is_none() {
+                            check!(self.cut(Level::from_cell(self.read(&op.b)), op));
+                        }
+                    }
+                    Kind::Wake => {
+                        if self.heap.has_woken() {
+                            go!(self.wake(op)?)
+                        }
+                    }
+                    Kind::Level => self.set_reg(op.dst, self.level().to_cell()),
+                    Kind::Cut => check!(self.cut(Level::from_cell(self.read(&op.a)), op)),
+                    Kind::SoftCut => self.disable_choice(Level::from_cell(self.read(&op.a))),
+                    Kind::Routine(id) => match check!(self.run_routine(*id, op)) {
+                        ControlFlow::Continue(next) => go!(next),
+                        ControlFlow::Break(succeeded) => return Ok(succeeded),
+                    },
+                    _ => unreachable!("not an instruction"),
                 },
-                Kind::Header(_) | Kind::Label(_) | Kind::Clause(_) => unreachable!("not an instruction"),
             }
             op = Address::after(op, 1).op();
         }
