@@ -66,7 +66,7 @@ builtins! {
     }
 }
 
-type Chain = SmallVec<[[Cell; 2]; 4]>;
+type Chain = SmallVec<[Cell; 2], 4>;
 
 /// The module and the value of each attribute.
 fn chain(heap: &Heap, var: Cell) -> impl Iterator<Item = [Cell; 2]> {

@@ -86,14 +86,14 @@ fn add_referred(m: &mut Machine, clause: Cell, end: End, reference: Cell) -> Res
 
 fn retract_all(m: &mut Machine, head: Goal) -> Result<bool> {
     let (functor, args) = m.heap.as_callable(head.term).expect("a goal is callable");
-    let args = SmallVec::<[Cell; 8]>::from_slice(args);
+    let args = SmallVec::<Cell, 8>::from(args);
     let inherited =
         m.db.resolve(head.module, functor).filter(|&id| m.db[id].definition == Definition::Dynamic);
     let id = inherited.map_or_else(|| m.dynamic_predicate(head.module, functor), Ok)?;
     let (signature, generation) = (Signature::of(&m.heap, &args), m.db.generation);
     let clauses = &mut m.db[id].clauses;
     let mut cursor = clauses.select(&mut m.heap, &args, signature, generation);
-    let mut doomed = SmallVec::<[_; 8]>::new();
+    let mut doomed = SmallVec::<_, 8>::new();
     while let Some(clause) = clauses.advance(&mut cursor, signature) {
         let matches = m.heap.tentatively(|heap| {
             let own = clauses[clause].instantiate(heap).0;

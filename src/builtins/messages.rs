@@ -73,7 +73,7 @@ pub fn describe(m: &mut Machine, ball: Cell) -> String {
 fn describe_formal(m: &mut Machine, formal: Cell) -> String {
     let Some((functor, args)) = m.heap.as_callable(formal) else { return shown(m, formal) };
     let (name, args) = (m.heap.atoms.text(functor.name()).to_owned(), args.to_vec());
-    let culprit = args.last().map(|&last| shown(m, last)).unwrap_or_default();
+    let culprit = args.last().map_or_default(|&last| shown(m, last));
     let words: Vec<String> =
         args.iter().map(|&arg| as_atomic_text(&m.heap, arg).unwrap_or_default().replace('_', " ")).collect();
     match (name.as_str(), &words.iter().map(String::as_str).collect::<Vec<_>>()[..]) {

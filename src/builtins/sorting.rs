@@ -70,7 +70,7 @@ builtins! {
     /// '$free_variables'(@Template, :Quantified, -Goal, -Variables, @Result) is det.
     pure det "$free_variables"(m, template: Cell, quantified: Cell, goal: Cell, variables: Cell, result: Cell) {
         m.heap.ensure_partial_list(result)?;
-        let mut bound = if template.is_var() { Variables::from_slice(&[template]) } else { m.heap.variables(template) };
+        let mut bound = if template.is_var() { Variables::inline([template]) } else { m.heap.variables(template) };
         let (mut module, mut inner) = m.heap.strip_module(m.context, quantified);
         let mut passed = Set::new();
         while let Some([hidden, rest]) = m.heap.matches(inner, atom!("^")) {

@@ -45,7 +45,7 @@ builtins! {
             return Err(Error::domain("non_empty_atom", ""));
         }
         let text = CompactString::from(atomic_text(heap, atom)?);
-        let parts: SmallVec<[Cell; 16]> = match *separator.as_bytes() {
+        let parts: SmallVec<Cell, 16> = match *separator.as_bytes() {
             [only] => text.split(|c| c == char::from(only)).map(|part| heap.atom(part)).collect(),
             _ => text.split(&*separator).map(|part| heap.atom(part)).collect(),
         };
@@ -57,7 +57,7 @@ builtins! {
     /// Parts are the strings between the characters of Separators, with those of Padding trimmed off.
     pure long "split_string"(m, string: Text, separators: Text, padding: Text, parts: Cell) {
         let is_padding = |c| padding.chars().any(|other| other == c);
-        let mut found = SmallVec::<[Cell; 16]>::new();
+        let mut found = SmallVec::<Cell, 16>::new();
         let mut rest = Some(string.trim_end_matches(is_padding));
         while let Some(text) = rest.map(|text| text.trim_start_matches(is_padding)) {
             signal::give_way();

@@ -1,6 +1,7 @@
 //! Text as builtins take and give it.
 
 use std::borrow::Cow;
+use std::fmt::NumBuffer;
 
 use compact_str::CompactString;
 use smallvec::SmallVec;
@@ -38,7 +39,7 @@ pub fn push_atomic_text(text: &mut CompactString, heap: &Heap, term: Cell) -> Op
     match heap.view(term) {
         View::Atom(name) => text.push_str(heap.atoms.text(name)),
         View::Str(string) => text.push_str(string),
-        View::Int(value) => text.push_str(itoa::Buffer::new().format(value)),
+        View::Int(value) => text.push_str(value.format_into(&mut NumBuffer::new())),
         _ => text.push_str(&heap.as_number(term)?.to_string()),
     }
     Some(())
@@ -65,7 +66,7 @@ pub fn as_atomic_text(heap: &Heap, term: Cell) -> Option<Cow<'_, str>> {
     match heap.view(term) {
         View::Atom(name) => Some(heap.atoms.text(name).into()),
         View::Str(text) => Some(text.into()),
-        View::Int(value) => Some(itoa::Buffer::new().format(value).to_owned().into()),
+        View::Int(value) => Some(value.format_into(&mut NumBuffer::new()).to_owned().into()),
         _ => heap.as_number(term).map(|number| number.to_string().into()),
     }
 }
@@ -99,7 +100,7 @@ pub fn list_text(heap: &Heap, list: Cell, expected: TextAs) -> Result<CompactStr
     if end.tail != Cell::NIL {
         return Err(if end.tail.is_var() { Error::instantiation() } else { Error::wrong_type("list", list) });
     }
-    let mut text = SmallVec::<[u8; 64]>::with_capacity(end.length);
+    let mut text = SmallVec::<u8, 64>::with_capacity(end.length);
     let of_codes = heap.items(list).next().is_some_and(|first| first.as_int().is_some());
     for item in heap.items(list) {
         signal::give_way();

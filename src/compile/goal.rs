@@ -101,13 +101,13 @@ pub fn is_connective(functor: Functor) -> bool {
 
 /// Whether a term can be a body: no goal in it is a number or a string.
 pub fn is_body(heap: &Heap, body: Cell) -> bool {
-    let mut todo = smallvec::SmallVec::<[Cell; 8]>::from_slice(&[body]);
+    let mut todo = smallvec::SmallVec::<Cell, 8>::inline([body]);
     // A cyclic body has more goals than the heap has cells.
     for _ in 0..heap.top() / CELL_BYTES + 1024 {
         let Some(goal) = todo.pop() else { return true };
         let goal = heap.strip_module(Atom::NIL, goal).1;
         match heap.as_callable(goal) {
-            Some((functor, args)) if is_connective(functor) => todo.extend_from_slice(args),
+            Some((functor, args)) if is_connective(functor) => todo.extend_from_slice_copy(args),
             None if !goal.is_var() => return false,
             _ => {}
         }

@@ -99,7 +99,7 @@ impl Diagnostic {
                 .annotations(annotations)
         });
         let callers = self.callers.iter().map(|(name, site)| {
-            let site = site.as_ref().map(|site| format!(" at {}", site.short())).unwrap_or_default();
+            let site = site.as_ref().map_or_default(|site| format!(" at {}", site.short()));
             Level::NOTE.message(format!("called by {name}{site}"))
         });
         let report = Group::with_title(level.primary_title(&self.message))

@@ -19,7 +19,7 @@ pub enum Error {
     #[error("{0}")]
     Syntax(Box<Diagnostic>),
     /// The program raised an error, or threw a term, that it did not catch.
-    #[error("{}{message}", location.as_ref().map(|at| format!("{at}: ")).unwrap_or_default())]
+    #[error("{}{message}", location.as_ref().map_or_default(|at| format!("{at}: ")))]
     Exception {
         /// What was thrown, such as `error(type_error(integer, a), _)`.
         term: Term,

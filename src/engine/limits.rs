@@ -16,7 +16,7 @@ use crate::term::{self, Attributes, Cell, Fault, Heap, atom};
 ///
 /// let mut prolog = Engine::new();
 /// let endless = prolog.query("catch((repeat, fail), _, true)")?.limits(Limits::new().inferences(10_000));
-/// assert!(matches!(endless.holds(), Err(Error::Limit(Limit::Inferences))));
+/// std::assert_matches!(endless.holds(), Err(Error::Limit(Limit::Inferences)));
 /// # Ok::<(), Error>(())
 /// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

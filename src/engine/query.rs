@@ -244,7 +244,7 @@ impl Drop for Answers<'_> {
 pub struct Answer {
     goal: Prepared,
     /// A cyclic term has no value.
-    values: SmallVec<[Option<Term>; 2]>,
+    values: SmallVec<Option<Term>, 2>,
 }
 
 impl Answer {

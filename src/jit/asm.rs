@@ -125,6 +125,6 @@ impl<'f> Asm<'f> {
     }
 }
 
-fn block_arguments(values: &[Value]) -> smallvec::SmallVec<[BlockArg; 8]> {
+fn block_arguments(values: &[Value]) -> smallvec::SmallVec<BlockArg, 8> {
     values.iter().map(|&value| value.into()).collect()
 }

@@ -101,7 +101,7 @@ impl Machine {
     /// Replaces each goal that is a variable with a call to it, as `clause/2` shows it.
     fn wrap_variable_goals(&mut self, body: Cell) -> Cell {
         let root = self.heap.allocate(1);
-        let mut todo = smallvec::SmallVec::<[_; 8]>::from_slice(&[(root, body)]);
+        let mut todo = smallvec::SmallVec::<_, 8>::inline([(root, body)]);
         while let Some((place, goal)) = todo.pop() {
             let goal = self.heap.deref(goal);
             let copy =

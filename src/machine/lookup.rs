@@ -113,7 +113,7 @@ impl Machine {
         let (module, arity) = (self.db[id].module, self.db[id].functor.arity());
         if self.can_spare_compiling(id, clause, level) {
             let (head, body) = self.db[id].clauses[clause].instantiate(&mut self.heap);
-            let args = smallvec::SmallVec::<[Cell; 8]>::from_slice(self.regs(arity));
+            let args = smallvec::SmallVec::<Cell, 8>::from(self.regs(arity));
             if !unify_head(&mut self.heap, &args, head) {
                 return Ok(Next::Fail);
             }
@@ -230,7 +230,7 @@ fn inspect_first<const RETRACTS: bool>(m: &mut Machine, op: &Op) -> Result<Next>
     }
     let Goal { module, term: head } = Goal::read(m, head)?;
     let (functor, args) = m.heap.as_callable(head).expect("a goal is callable");
-    let args = smallvec::SmallVec::<[Cell; 8]>::from_slice(args);
+    let args = smallvec::SmallVec::<Cell, 8>::from(args);
     if !RETRACTS && !body.is_var() && m.heap.as_callable(body).is_none() {
         return Err(Error::wrong_type("callable", body));
     }

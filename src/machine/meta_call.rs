@@ -26,7 +26,7 @@ const MAX_SPREAD: usize = 1024;
 const MAX_PARTS: usize = 1024;
 const CALL: Functor = Functor::new(atom!("call"), 1);
 
-type Shape = SmallVec<[Cell; 16]>;
+type Shape = SmallVec<Cell, 16>;
 
 impl Machine {
     /// Sets up a call to `goal` with `extra` arguments, and gives where to go. The running code must have
@@ -145,11 +145,11 @@ impl Machine {
     /// Puts the arguments of a body's goals in the registers, and gives its shape in prefix order: a
     /// functor for each connective or goal, after an atom wherever the module changes.
     fn take_apart(&mut self, module: Atom, body: Cell, max_parts: usize) -> Result<Shape> {
-        let (mut shape, mut registers) = (SmallVec::from_slice(&[module.into()]), 0);
-        let mut todo = SmallVec::<[Cell; 8]>::from_slice(&[body]);
+        let (mut shape, mut registers) = (SmallVec::inline([module.into()]), 0);
+        let mut todo = SmallVec::<Cell, 8>::inline([body]);
         while let Some(goal) = todo.pop() {
             let (prefix, goal) = self.heap.strip_module(Atom::NIL, goal);
-            shape.extend((prefix != Atom::NIL).then_some(prefix.into()));
+            shape.extend((prefix != Atom::NIL).then_some(Cell::atom(prefix)));
             let is_spared =
                 |functor: Functor| registers > MAX_SPREAD && functor.arity() > 1 && !is_connective(functor);
             let callable = self.heap.as_callable(goal).map(|(functor, _)| functor);
@@ -214,7 +214,7 @@ pub(super) fn call(m: &mut Machine, module: Atom, arity: usize) -> Rc<Code> {
 }
 
 fn call_closure(m: &mut Machine, op: &Op) -> Result<Next> {
-    let extra: SmallVec<[Cell; 10]> = (1..op.items.len() as Reg).map(|reg| m.reg(reg)).collect();
+    let extra: SmallVec<Cell, 10> = (1..op.items.len() as Reg).map(|reg| m.reg(reg)).collect();
     m.refund_inference();
     m.call_goal(op.a.0.as_atom().unwrap_or(Atom::NIL), m.reg(0), &extra).map(Next::Jump)
 }
@@ -230,7 +230,7 @@ pub(super) fn tabled(m: &mut Machine, id: PredId) -> Rc<Code> {
     let jump: Routine = |m, op| {
         let predicate = &m.db[PredId::from_cell(op.a.0)];
         let (module, functor) = (predicate.module, predicate.functor);
-        let args = SmallVec::<[Cell; 8]>::from_slice(m.regs(functor.arity()));
+        let args = SmallVec::<Cell, 8>::from(m.regs(functor.arity()));
         let goal = m.heap.callable(functor.name(), &args);
         let goal = m.heap.compound(atom!(":"), &[module.into(), goal]);
         m.call_goal(atom!("system"), atom!("$tabled").into(), &[goal]).map(Next::Jump)

@@ -244,7 +244,7 @@ impl Machine {
     /// collected, until [`Machine::resume`] or a return to the continuation goes back to the op.
     pub(super) fn suspend(&mut self, op: &Op) {
         let code = super::routine::code_of(op);
-        let live: smallvec::SmallVec<[Cell; 8]> =
+        let live: smallvec::SmallVec<Cell, 8> =
             code.live_at(op).regs.iter().map(|reg| self.reg(reg)).collect();
         let saved = self.heap.compound(atom!("$term"), &live);
         if !op.has_frame {

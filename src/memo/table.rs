@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use crate::compile::PredId;
 use crate::term::{Bits, Cell};
 
-pub type Cells = SmallVec<[Cell; 4]>;
+pub type Cells = SmallVec<Cell, 4>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Outcome {

@@ -305,7 +305,7 @@ fn resume_consumer(m: &mut Machine, _: &Op) -> Result<Next> {
     }
     let (answer, terms) =
         (m.heap.instantiate(answer.whole.as_ref().unwrap_or(key)), m.heap.instantiate(&consumer.terms));
-    let terms = smallvec::SmallVec::<[Cell; 16]>::from_slice(m.heap.args(m.heap.layout(terms)));
+    let terms = smallvec::SmallVec::<Cell, 16>::from(m.heap.args(m.heap.layout(terms)));
     let continuation = consumer.continuation.clone();
     Ok(if m.heap.unify(terms[0], answer) {
         Next::Jump(m.reinstate(&continuation, &terms[1..]))

@@ -140,7 +140,7 @@ fn account_of(routine: &Op) -> usize {
     routine.b.0.offset() / size_of::<Cell>()
 }
 
-fn arguments(m: &Machine, routine: &Op) -> SmallVec<[Cell; 8]> {
+fn arguments(m: &Machine, routine: &Op) -> SmallVec<Cell, 8> {
     routine.items.iter().map(|item| m.read(item)).collect()
 }
 
@@ -196,7 +196,7 @@ fn enter(m: &mut Machine, op: &Op) -> Result<Next> {
         if memo.calls.open * CALL_BYTES > m.heap.limit / 8 {
             return body(m, op);
         }
-        let (key, work) = (Cells::from_slice(&memo.key), inferences + memo.spared);
+        let (key, work) = (Cells::from(&memo.key[..]), inferences + memo.spared);
         let has_variables = !variables.is_empty();
         return run(m, op, |m| Call::Open(Open { key, hash, has_variables, watch: Watch::start(m), work }));
     };

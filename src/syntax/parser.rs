@@ -32,7 +32,7 @@ impl TextAs {
             TextAs::String => heap.string(text),
             TextAs::Codes => heap.list_with_tail(chars.map(code_of), tail),
             TextAs::Chars => {
-                let atoms: SmallVec<[Cell; 64]> = chars.map(|c| atom_of(heap, c)).collect();
+                let atoms: SmallVec<Cell, 64> = chars.map(|c| atom_of(heap, c)).collect();
                 heap.list_with_tail(atoms.into_iter().inspect(|_| signal::give_way()), tail)
             }
         }
@@ -169,12 +169,12 @@ struct Parser<'a, 'b> {
     heap: &'b mut Heap,
     lexer: Lexer<'a>,
     ending: Ending,
-    operands: SmallVec<[Cell; 16]>,
+    operands: SmallVec<Cell, 16>,
     /// The priority of the last operand.
     priority: u16,
-    pending: SmallVec<[Pending; 8]>,
+    pending: SmallVec<Pending, 8>,
     /// The brackets among `pending`, so that the innermost is found at once.
-    brackets: SmallVec<[(Bracket, Span); 4]>,
+    brackets: SmallVec<(Bracket, Span), 4>,
     variables: Variables<'a>,
     previous: Span,
     after_name: bool,

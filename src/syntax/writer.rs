@@ -1,5 +1,6 @@
 //! Writes terms as text. What is left to write waits on an explicit stack, so any depth prints.
 
+use std::fmt::NumBuffer;
 use std::fmt::Write;
 use std::ops::Range;
 
@@ -243,7 +244,7 @@ impl<'a> Writer<'a> {
             View::Compound(term) => self.compound(term, priority, depth),
             View::Str(text) if self.options.quoted => _ = self.spell(|out| quote(out, text, '"')),
             View::Str(text) => _ = self.token(text),
-            View::Int(value) => _ = self.token(itoa::Buffer::new().format(value)),
+            View::Int(value) => _ = self.token(value.format_into(&mut NumBuffer::new())),
             View::Var(variable) => {
                 _ = self.spell(|out| _ = write!(out, "_{}", variable.offset() / CELL_BYTES))
             }

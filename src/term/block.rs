@@ -49,11 +49,8 @@ impl<T: Copy> Block<T> {
 impl<T: Copy> From<Vec<T>> for Block<T> {
     fn from(items: Vec<T>) -> Block<T> {
         assert!(size_of_val(&*items) > 0, "an empty vector has no memory");
-        let mut items = std::mem::ManuallyDrop::new(items);
-        Block {
-            base: NonNull::new(items.as_mut_ptr()).expect("a vector's memory"),
-            capacity: items.capacity(),
-        }
+        let (base, _, capacity) = items.into_parts();
+        Block { base, capacity }
     }
 }
 

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::{Attributes, CELL_BYTES, Cell, Heap, Map, Tag};
 
 /// The variables met by a copy, in order.
-pub type Variables = SmallVec<[Cell; 16]>;
+pub type Variables = SmallVec<Cell, 16>;
 
 /// Appends to a vector, with its address and its length in registers. The vector learns its length on drop.
 struct Tape<'a> {

@@ -89,6 +89,6 @@ impl Heap {
     /// Accepts what could become a list, as the ISO builtins do for a result.
     pub fn ensure_partial_list(&self, list: Cell) -> Result<()> {
         let tail = self.list_end(list).tail;
-        if tail.is_var() || tail == Cell::NIL { Ok(()) } else { Err(Error::wrong_type("list", list)) }
+        (tail.is_var() || tail == Cell::NIL).ok_or_else(|| Error::wrong_type("list", list))
     }
 }

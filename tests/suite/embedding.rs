@@ -1,5 +1,6 @@
 //! Queries, conversions and natives, as a host sees them.
 
+use std::assert_matches;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -29,13 +30,13 @@ fn values_go_in_and_come_back() {
 fn misreadings_are_errors() -> Result<()> {
     let mut prolog = Engine::new();
     let answer = prolog.query("X = 300, C = f(C)")?.first()?.unwrap();
-    assert!(matches!(answer.get::<u8>("X"), Err(Error::Type { expected: "uint8", .. })));
-    assert!(matches!(answer.get::<u8>("Y"), Err(Error::UnknownVariable(_))));
-    assert!(matches!(answer.get::<Term>("C"), Err(Error::Cyclic(_))));
-    assert!(matches!(prolog.query("X = 1")?.bind("Y", 1).holds(), Err(Error::UnknownVariable(_))));
-    assert!(matches!(prolog.query("foo(").err(), Some(Error::Syntax(_))));
+    assert_matches!(answer.get::<u8>("X"), Err(Error::Type { expected: "uint8", .. }));
+    assert_matches!(answer.get::<u8>("Y"), Err(Error::UnknownVariable(_)));
+    assert_matches!(answer.get::<Term>("C"), Err(Error::Cyclic(_)));
+    assert_matches!(prolog.query("X = 1")?.bind("Y", 1).holds(), Err(Error::UnknownVariable(_)));
+    assert_matches!(prolog.query("foo(").err(), Some(Error::Syntax(_)));
     let goal = prolog.prepare("true")?;
-    assert!(matches!(Engine::new().run(&goal).holds(), Err(Error::OtherEngine)));
+    assert_matches!(Engine::new().run(&goal).holds(), Err(Error::OtherEngine));
     Ok(())
 }
 
@@ -72,7 +73,7 @@ fn errors_carry_their_term_and_their_place() -> Result<()> {
     let Err(Error::Exception { term, location, .. }) = prolog.query("size(_)")?.holds() else { panic!() };
     assert!(term.to_string().starts_with("error(instantiation_error,"));
     assert_eq!(location.unwrap().to_string(), "game:3:1");
-    assert!(matches!(prolog.query("catch(halt(3), _, true)")?.holds(), Err(Error::Halt(3))));
+    assert_matches!(prolog.query("catch(halt(3), _, true)")?.holds(), Err(Error::Halt(3)));
     assert!(prolog.query("lone(a)")?.holds()?);
     Ok(())
 }
@@ -212,9 +213,9 @@ fn structs_and_enums_are_compounds() -> Result<()> {
     let term = Term::serialized(&game)?;
     assert_eq!(term.to_string(), "saved_game([x-(3-true)],[swap(1,2),after(pass)],none)");
     assert_eq!(Serde::from_term(&term)?, Serde(game));
-    assert!(matches!(Serde::<Turn>::from_term(&Term::atom("resign")), Err(Error::Type { .. })));
+    assert_matches!(Serde::<Turn>::from_term(&Term::atom("resign")), Err(Error::Type { .. }));
     assert!(Serde::<Turn>::from_term(&Term::compound("swap", [1, 2, 3])).is_err());
     let deep = (0..100_000).fold(Term::atom("pass"), |turn, _| Term::compound("after", [turn]));
-    assert!(matches!(Serde::<Turn>::from_term(&deep), Err(Error::Conversion(_))));
+    assert_matches!(Serde::<Turn>::from_term(&deep), Err(Error::Conversion(_)));
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! The host's limits stop any program, in both tiers, and the sandbox refuses every way out.
 
+use std::assert_matches;
 use std::fs;
 use std::time::Duration;
 
@@ -100,7 +101,7 @@ fn the_memory_limit_counts_all_that_grows() {
 #[test]
 fn limits_cover_loading_and_the_queries_of_natives() {
     let mut prolog = Engine::builder().limits(Limits::new().inferences(100_000)).build();
-    assert!(matches!(prolog.consult_str(":- repeat, fail."), Err(Error::Limit(Limit::Inferences))));
+    assert_matches!(prolog.consult_str(":- repeat, fail."), Err(Error::Limit(Limit::Inferences)));
     let generous = Limits::new().time(Duration::from_secs(1000));
     let nested = move |prolog: &mut Caller| prolog.query("repeat, fail")?.limits(generous).holds();
     prolog.define("nested", Native::test(nested)).unwrap();

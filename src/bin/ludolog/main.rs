@@ -164,7 +164,7 @@ fn complain(error: Error) -> Exit {
 }
 
 fn prove(toplevel: &mut Toplevel, goal: &str) -> Result<(), Exit> {
-    if toplevel.prove(goal)? { Ok(()) } else { Err(Exit(1)) }
+    toplevel.prove(goal)?.ok_or(Exit(1))
 }
 
 fn run(toplevel: &mut Toplevel, arguments: &Arguments, screen: Option<Screen>) -> Result<(), Exit> {

@@ -13,7 +13,7 @@ pub struct Columns {
     /// The column of the last stop, from which `~+` counts.
     stop: usize,
     /// Where `~t` came since the last stop, and with which character.
-    fills: SmallVec<[(usize, char); 2]>,
+    fills: SmallVec<(usize, char), 2>,
 }
 
 impl Columns {
@@ -25,7 +25,7 @@ impl Columns {
         let fresh = &self.text[self.measured..];
         if let Some(newline) = fresh.rfind('\n') {
             self.stop = 0;
-            self.fills.retain(|&mut (at, _)| at > self.measured + newline);
+            self.fills.retain(|&(at, _)| at > self.measured + newline);
         }
         self.column = fresh.chars().fold(self.column, column_after);
         self.measured = self.text.len();

@@ -177,7 +177,7 @@ impl<'a> de::VariantAccess<'a> for Variant<'a> {
     type Error = Error;
 
     fn unit_variant(self) -> Result<()> {
-        if self.1.named(self.0)?.is_empty() { Ok(()) } else { Err(self.1.term.mismatch(self.0)) }
+        self.1.named(self.0)?.is_empty().ok_or_else(|| self.1.term.mismatch(self.0))
     }
 
     fn newtype_variant_seed<S: DeserializeSeed<'a>>(self, seed: S) -> Result<S::Value> {

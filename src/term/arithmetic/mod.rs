@@ -157,9 +157,9 @@ impl Heap {
 
     #[inline(never)]
     fn evaluate_tree(&mut self, expression: Cell) -> Result<Number> {
-        let mut steps = SmallVec::<[Step; 16]>::new();
-        let mut values = SmallVec::<[Number; 8]>::new();
-        let pop = |values: &mut SmallVec<_>| values.pop().expect("a value for each operand");
+        let mut steps = SmallVec::<Step, 16>::new();
+        let mut values = SmallVec::<Number, 8>::new();
+        let pop = |values: &mut SmallVec<_, _>| values.pop().expect("a value for each operand");
         steps.push(Step::Evaluate(expression));
         while let Some(step) = steps.pop() {
             let value = match step {
