@@ -141,7 +141,8 @@ impl Machine {
         let input = streams.input(StreamId::USER_INPUT)?;
         let Some(line) = input.available().split_inclusive('\n').next() else { return Ok(None) };
         let (length, mut typed) = (line.len(), line.trim().chars());
-        let key = Some(typed.next().unwrap_or('\n')).filter(|_| typed.next().is_none());
+        let first = typed.next().unwrap_or('\n');
+        let key = typed.next().is_none().then_some(first);
         input.consume(if key.is_some() { length } else { 0 });
         Ok(key)
     }

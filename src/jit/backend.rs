@@ -3,10 +3,8 @@
 use std::collections::VecDeque;
 use std::rc::Rc;
 
-use cranelift_codegen::ir::{Function, Signature};
+use cranelift_codegen::ir::Function;
 use cranelift_codegen::settings::{self, Configurable};
-use cranelift_jit::{JITBuilder, JITModule};
-use cranelift_module::{Module, default_libcall_names};
 
 use super::asm::Target;
 use super::compiler::{Compiler, HAS_SPARE_CORE};
@@ -21,7 +19,6 @@ const MAX_FUNCTIONS: usize = 8192;
 const MAX_WAITING: usize = 3;
 /// A program with more hot sites than this gains more from small regions, which come sooner, than from inlining.
 const FEW_REGIONS: usize = 24;
-const PAGE_BYTES: usize = 4096;
 
 /// What a region was made from.
 struct Compiled {
@@ -55,19 +52,15 @@ enum Draft {
 }
 
 pub struct Backend {
-    module: Option<JITModule>,
     target: Target,
     compiler: Compiler,
     /// What the compiler is working on, oldest first.
     waiting: VecDeque<Draft>,
     regions: Map<*const Op, Compiled>,
-    /// The code that replaced functions refer to, since they may still be running.
-    outdated: Vec<Rc<Code>>,
+    /// Regions that were replaced, which keep their sources since they may still be running.
+    outdated: Vec<Compiled>,
     /// The cost of each region that was found to be too large for now.
     postponed: Map<*const Op, u64>,
-    functions: usize,
-    /// The size of the latest function, with its padding.
-    bytes: usize,
 }
 
 impl Backend {
@@ -91,15 +84,12 @@ impl Backend {
         exits::trampoline(&mut trampoline, target);
         compiler.submit(trampoline);
         Some(Backend {
-            module: Some(JITModule::new(JITBuilder::with_isa(isa, default_libcall_names()))),
             target,
             compiler,
             waiting: [Draft::Trampoline].into(),
             regions: Map::new(),
             outdated: Vec::new(),
             postponed: Map::new(),
-            functions: 0,
-            bytes: 0,
         })
     }
 
@@ -138,9 +128,9 @@ impl Backend {
 
     /// Puts to use the code that is ready. Fails if this system refuses to run it.
     pub fn receive(&mut self, m: &mut Machine) -> Option<()> {
-        while let Some(code) = self.compiler.take() {
+        while let Some(address) = self.compiler.take() {
             let draft = self.waiting.pop_front().expect("a draft for each piece of code");
-            let address = self.define(&code?)?;
+            let address = address?;
             match draft {
                 Draft::Trampoline => {
                     let entry = std::ptr::with_exposed_provenance::<u8>(address);
@@ -152,27 +142,12 @@ impl Backend {
                     region.site().heat.set(u32::MAX);
                     region.renew_patience(m);
                     let replaced = self.regions.insert(region.op(), region);
-                    self.outdated.extend(replaced.into_iter().flat_map(|old| old.sources));
+                    self.outdated.extend(replaced);
                 }
             }
-            m.native.is_stale |= self.functions > MAX_FUNCTIONS;
+            m.native.is_stale |= self.regions.len() + self.outdated.len() > MAX_FUNCTIONS;
         }
         Some(())
-    }
-
-    /// Makes machine code executable, and gives its address.
-    fn define(&mut self, code: &[u8]) -> Option<usize> {
-        let module = self.module.as_mut()?;
-        let id = module.declare_anonymous_function(&Signature::new(self.target.calls_rust)).ok()?;
-        // Each function gets pages of its own. Were all at the start of theirs, they would fight over
-        // the same few sets of the instruction cache.
-        let padding = self.bytes.next_multiple_of(64) % PAGE_BYTES;
-        let padded = [&vec![0; padding], code].concat();
-        module.define_function_bytes(id, 64, &padded, &[]).ok()?;
-        module.finalize_definitions().ok()?;
-        self.functions += 1;
-        self.bytes = padded.len();
-        Some(module.get_finalized_function(id).expose_provenance() + padding)
     }
 
     /// Gives every site back to the interpreter.
@@ -181,15 +156,6 @@ impl Backend {
             site.native.set(0);
             site.heat.set(0);
             site.patience.set(0);
-        }
-    }
-}
-
-impl Drop for Backend {
-    fn drop(&mut self) {
-        if let Some(module) = self.module.take() {
-            // SAFETY: a backend is dropped only when no site names its code, and none of it is running.
-            unsafe { module.free_memory() };
         }
     }
 }

@@ -4,21 +4,18 @@ use std::sync::LazyLock;
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::{self, JoinHandle};
 
-use cranelift_codegen::Context;
-use cranelift_codegen::control::ControlPlane;
 use cranelift_codegen::ir::Function;
 use cranelift_codegen::isa::OwnedTargetIsa;
 
-/// Nothing, if Cranelift refused the draft.
-pub type MachineCode = Option<Vec<u8>>;
+use super::executable::Executable;
 
 pub static HAS_SPARE_CORE: LazyLock<bool> =
     LazyLock::new(|| thread::available_parallelism().is_ok_and(|cores| cores.get() > 1));
 
-/// Gives back the code of each draft, in order. Its thread ends with it.
+/// Gives back the address of each draft's code, in order. Its thread ends with it, and frees the code.
 pub struct Compiler {
     worker: Worker,
-    finished: Receiver<MachineCode>,
+    finished: Receiver<Option<usize>>,
 }
 
 enum Worker {
@@ -26,24 +23,18 @@ enum Worker {
     Aside(Sender<Function>),
 }
 
-fn work(isa: OwnedTargetIsa, finished: Sender<MachineCode>) -> impl FnMut(Function) + Send {
-    let mut context = Context::new();
-    move |draft| {
-        context.clear();
-        context.func = draft;
-        let code = context.compile(&*isa, &mut ControlPlane::default());
-        debug_assert!(code.is_ok(), "{:?}", code.as_ref().err());
-        _ = finished.send(code.ok().map(|code| code.code_buffer().to_vec()));
-    }
+fn work(isa: OwnedTargetIsa, finished: Sender<Option<usize>>) -> impl FnMut(Function) {
+    let mut executable = Executable::new(isa);
+    move |draft| _ = finished.send(executable.define(draft))
 }
 
 impl Compiler {
     pub fn new(isa: &OwnedTargetIsa, may_work_aside: bool) -> Compiler {
         let (sender, finished) = mpsc::channel();
         let spawn = || {
-            let ((queue, drafts), compile) = (mpsc::channel(), work(isa.clone(), sender.clone()));
+            let ((queue, drafts), isa, sender) = (mpsc::channel(), isa.clone(), sender.clone());
             let thread = thread::Builder::new().name("ludolog-jit".into());
-            let thread = thread.spawn(move || drafts.into_iter().for_each(compile)).ok()?;
+            let thread = thread.spawn(move || drafts.into_iter().for_each(work(isa, sender))).ok()?;
             keep_off_this_core(&thread);
             Some(Worker::Aside(queue))
         };
@@ -65,8 +56,8 @@ impl Compiler {
         }
     }
 
-    /// The code of the oldest draft, if it is ready.
-    pub fn take(&self) -> Option<MachineCode> {
+    /// What [`Executable::define`] gave for the oldest draft, if that is done.
+    pub fn take(&self) -> Option<Option<usize>> {
         self.finished.try_recv().ok()
     }
 }

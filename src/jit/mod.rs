@@ -12,6 +12,7 @@ mod calls;
 mod classify;
 mod closures;
 mod compiler;
+mod executable;
 mod exits;
 mod numbers;
 mod path;

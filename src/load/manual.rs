@@ -114,7 +114,7 @@ pub fn entries(m: &mut Machine) -> Vec<Entry> {
             let comment =
                 comments.iter().find(|(modes, _)| modes.iter().any(|mode| declares(mode, &name, arity)));
             let (modes, sentences) = comment.cloned().unwrap_or_default();
-            let library = Some(library.name).filter(|_| !library.is_autoloaded() && !is_loaded);
+            let library = (!library.is_autoloaded() && !is_loaded).then_some(library.name);
             entries.push(Entry { name, arity, modes, sentences, library });
         }
     }

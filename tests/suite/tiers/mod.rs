@@ -39,7 +39,7 @@ fn transcripts(seeds: &[u64], stress: &str, limits: Limits) -> Vec<Option<String
     let run = |seed: &u64| {
         let outcome =
             prolog.query(&format!("flag(count, _, 0), main(m{seed})")).unwrap().limits(limits).holds();
-        Some(output.take()).filter(|_| outcome.is_ok_and(|holds| holds))
+        outcome.is_ok_and(|holds| holds).then_some(output.take())
     };
     seeds.iter().map(run).collect()
 }
