@@ -74,7 +74,9 @@ pub fn in_pieces(heap: &mut Heap, body: Cell) -> Cell {
                 if is_conditional(pair.name()) || todo.is_empty() { part } else { part.closed(heap) }
             }
             // It may have become a cut by the time that its piece is called.
-            None if goal.is_var() => Part::called(heap, goal),
+            None if goal.is_var() || heap.matches::<2>(goal, atom!(":")).is_some() => {
+                Part::called(heap, goal)
+            }
             None => Part::goal(goal),
         };
         if module != Atom::NIL {

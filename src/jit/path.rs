@@ -188,6 +188,10 @@ impl Path {
         self.mark.as_ref().and_then(|mark| mark.terms.get(home)).or_else(|| self.terms.get(home))
     }
 
+    pub fn mark_identity(&self) -> Option<*const Mark> {
+        self.mark.as_ref().map(Rc::as_ptr)
+    }
+
     /// Keeps only what the other path knows too, terms aside.
     fn meet(&mut self, other: &Path) {
         fn keep_shared<T>(own: &mut Option<Rc<T>>, other: &Option<Rc<T>>) {

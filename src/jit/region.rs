@@ -106,6 +106,12 @@ impl Region<'_> {
             self.activations.last_mut().and_then(|own| own.pending.pop_first())
         {
             self.op = Address::after(&code.ops[0], index).op();
+            // A failure that goes back to an earlier branch has ops translated again, under a new mark.
+            let mark = paths[0].mark_identity();
+            for other in paths.extract_if(.., |path| path.mark_identity() != mark) {
+                let depth = self.depth();
+                self.activations[depth].pending.entry(index).or_default().push(other);
+            }
             paths.iter_mut().for_each(|path| self.forget_dead(path));
             self.join(paths);
             self.size += 1;

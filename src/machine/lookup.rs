@@ -133,7 +133,8 @@ impl Machine {
     /// Notes a call to a rule, and tells whether its body is to run as `call/1` would run it, with the
     /// code that all goals of its shape share.
     fn can_spare_compiling(&mut self, id: PredId, clause: ClauseId, level: Level) -> bool {
-        let has_alternative = self.level() != level;
+        // A goal that the head wakes may leave choices too.
+        let may_have_choices = self.level() != level || self.heap.has_attributes();
         let clauses = &mut self.db[id].clauses;
         // A clause from a file needs its own code, by which an error finds its line.
         let Clause {
@@ -147,7 +148,7 @@ impl Machine {
         *calls += 1;
         // In `call/1` a cut is local, and the head could turn `Module:Goal` into a cut or a connective.
         let differs = |&cell: &Cell| {
-            cell == Functor::new(atom!(":"), 2).header() || has_alternative && cell == atom!("!").into()
+            cell == Functor::new(atom!(":"), 2).header() || may_have_choices && cell == atom!("!").into()
         };
         let is_plain = term.cells().len() <= MAX_UNCOMPILED_CELLS && !term.cells().iter().any(differs);
         clauses.rules_run += usize::from(*calls == 1);

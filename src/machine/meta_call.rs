@@ -138,7 +138,11 @@ impl Machine {
 
     #[cold]
     fn take_large_apart(&mut self, module: Atom, body: Cell) -> Result<Shape> {
-        let body = if is_body(&self.heap, body) { in_pieces(&mut self.heap, body) } else { body };
+        let body = match is_body(&self.heap, body) {
+            true => in_pieces(&mut self.heap, body),
+            false if self.heap.is_acyclic(body) => return Err(Error::wrong_type("callable", body)),
+            false => body,
+        };
         self.take_apart(module, body, 4 * REGISTERS)
     }
 

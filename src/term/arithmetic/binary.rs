@@ -138,6 +138,9 @@ impl Binary {
             Binary::Min | Binary::Max => {
                 let wanted = if self == Binary::Min { Ordering::Less } else { Ordering::Greater };
                 Ok(match x.compare(&y) {
+                    Some(Ordering::Equal) if let (Number::Float(a), Number::Float(b)) = (&x, &y) => {
+                        if a.total_cmp(b) == wanted { x } else { y }
+                    }
                     Some(Ordering::Equal) if matches!(y, Number::Float(_)) => y,
                     None if y.to_f64().is_nan() => y,
                     Some(order) if order == wanted.reverse() => y,

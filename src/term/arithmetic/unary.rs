@@ -104,7 +104,8 @@ impl Unary {
 
     fn on_natural(self, heap: &mut Heap, x: IBig) -> Result<Number> {
         if x.is_negative() || x.is_zero() && self != Unary::PopCount {
-            return Err(Error::domain("not_less_than_one", Number::from(x)));
+            let domain = if self == Unary::PopCount { "not_less_than_zero" } else { "not_less_than_one" };
+            return Err(Error::domain(domain, Number::from(x)));
         }
         let x = x.unsigned_abs();
         let count = match self {
