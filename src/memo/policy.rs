@@ -208,20 +208,17 @@ fn wrap_everything(m: &mut Machine) {
 /// The predicates that show twice among the newest frames or choice points, outermost first.
 fn recursing(m: &Machine) -> Vec<PredId> {
     let places: Vec<_> = m.backtrace().take(SAMPLED_ENTRIES).collect();
-    let callers = places.iter().map(|place| Some(place.predicate)).collect();
-    let callees = places
-        .iter()
-        .map(|place| place.callee.and_then(|id| m.db.resolve(m.db[id].module, m.db[id].functor)))
-        .collect();
-    let choosers = m
-        .choice_owners()
-        .take(SAMPLED_ENTRIES)
-        .map(|(owner, is_active)| owner.filter(|_| is_active))
-        .collect();
+    let callers = places.iter().map(|place| place.predicate).collect();
+    let callees = places.iter().filter_map(|place| place.callee);
+    let callees = callees.filter_map(|id| m.db.resolve(m.db[id].module, m.db[id].functor)).collect();
+    let choosers = m.choice_owners().take(SAMPLED_ENTRIES).filter(|&(_, is_active)| is_active);
+    let choosers = choosers.filter_map(|(owner, _)| owner).collect();
     let mut found: Vec<PredId> = Vec::new();
-    for seen in [callees, callers, choosers] as [Vec<Option<PredId>>; 3] {
+    for seen in [callees, callers, choosers] as [Vec<PredId>; 3] {
         for (index, id) in seen.iter().enumerate().rev() {
-            found.extend(id.filter(|own| !found.contains(own) && seen[..index].contains(id)));
+            if !found.contains(id) && seen[..index].contains(id) {
+                found.push(*id);
+            }
         }
     }
     found
