@@ -1,17 +1,16 @@
 //! Comparing and sorting in the standard order, and grouping the answers of `bagof/3`.
 
 use crate::machine::{Arg, Machine, builtins};
-use crate::term::{Atom, Cell, Compound, Error, Heap, Result, Set, Variables, View, atom, signal};
+use crate::term::{Atom, Cell, Compound, Error, Heap, Result, Set, Variables, View, atom, rank_of, signal};
 
 builtins! {
     /// compare(?Order, @Term1, @Term2) is semidet.
     /// Order is `<`, `=` or `>`, as the terms stand in the standard order.
     pure det "compare"(m, order: Cell, left: Cell, right: Cell) {
-        const NAMES: [Atom; 3] = [atom!("<"), atom!("="), atom!(">")];
-        if !order.is_var() && !NAMES.contains(&Atom::read(m, order)?) {
+        if !order.is_var() && !Heap::ORDERS.contains(&Atom::read(m, order)?) {
             return Err(Error::domain("order", order));
         }
-        let name = NAMES[(m.heap.compare(left, right) as i8 + 1) as usize];
+        let name = m.heap.order_of(left, right);
         Ok(m.heap.unify_immediate(order, name.into()))
     }
 
@@ -230,13 +229,11 @@ fn ranks(heap: &Heap, mut terms: Vec<Cell>) -> Option<Vec<u64>> {
         let bits = (value + 0.0).to_bits();
         (!value.is_nan()).then_some(if value < 0.0 { !bits } else { bits | 1 << 63 })
     };
-    let of_text =
-        |text: &str| u64::from_be_bytes(std::array::from_fn(|at| *text.as_bytes().get(at).unwrap_or(&0)));
     let rank = |term| match (heap.view(terms[0]), heap.view(term)) {
         (View::Int(_) | View::Float(_), View::Int(value)) => of_number(value as f64),
         (View::Int(_) | View::Float(_), View::Float(value)) => of_number(value),
-        (View::Atom(_), View::Atom(name)) if name != Atom::NIL => Some(of_text(heap.atoms.text(name))),
-        (View::Str(_), View::Str(text)) => Some(of_text(text)),
+        (View::Atom(_), View::Atom(name)) => Some(heap.atoms.rank(name)),
+        (View::Str(_), View::Str(text)) => Some(rank_of(text)),
         _ => None,
     };
     terms.iter().copied().inspect(|_| signal::give_way()).map(rank).collect()

@@ -8,6 +8,7 @@
 mod asm;
 mod backend;
 mod budget;
+mod builtins;
 mod calls;
 mod classify;
 mod closures;

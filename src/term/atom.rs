@@ -37,6 +37,20 @@ struct Entry {
     text: CompactString,
     /// When it was made.
     era: u64,
+    rank: u64,
+}
+
+impl Entry {
+    #[inline]
+    fn new(text: CompactString, era: u64) -> Entry {
+        Entry { rank: rank_of(&text), text, era }
+    }
+}
+
+/// A number such that a lower one means an earlier text.
+#[inline]
+pub fn rank_of(text: &str) -> u64 {
+    text.bytes().zip((0..u64::BITS).step_by(8).rev()).map(|(byte, place)| u64::from(byte) << place).sum()
 }
 
 /// The atoms of one engine.
@@ -69,7 +83,7 @@ fn widened(hash: u32) -> u64 {
 
 impl Atoms {
     pub(super) fn new() -> Atoms {
-        let nil = Entry { text: CompactString::const_new(NAMES[0]), era: PINNED };
+        let nil = Entry { text: CompactString::const_new(NAMES[0]), era: PINNED, rank: 0 };
         let by_text = HashTable::with_capacity(1024);
         let mut atoms = Atoms {
             entries: vec![nil],
@@ -89,6 +103,12 @@ impl Atoms {
     #[inline]
     pub fn text(&self, atom: Atom) -> &str {
         &self.entries[atom.index()].text
+    }
+
+    /// The [rank of](rank_of) its text, or the lowest for `[]`.
+    #[inline(always)]
+    pub fn rank(&self, atom: Atom) -> u64 {
+        self.entries[atom.index()].rank
     }
 
     /// The atom with this text, if there is one already.
@@ -154,7 +174,7 @@ impl Atoms {
     #[inline]
     fn insert(&mut self, text: CompactString, code: u32, era: u64) -> Atom {
         self.bytes += text.len() + ENTRY_OVERHEAD;
-        let entry = Entry { text, era };
+        let entry = Entry::new(text, era);
         let atom = if let Some(atom) = self.free.pop() {
             self.entries[atom.index()] = entry;
             atom
@@ -194,7 +214,7 @@ impl Atoms {
         for (index, entry) in self.entries.iter_mut().enumerate() {
             if ![PINNED, FREE].contains(&entry.era) && entry.era >= oldest_era && !marks.get(index) {
                 self.bytes -= entry.text.len() + ENTRY_OVERHEAD;
-                *entry = Entry { text: CompactString::default(), era: FREE };
+                *entry = Entry::new(CompactString::default(), FREE);
                 self.free.push(Atom(index as u32));
                 freed.insert(index);
             }

@@ -3,9 +3,11 @@
 use std::cmp::Ordering;
 
 use super::pairs::zip;
-use super::{Atom, Cell, Heap, Tag, View};
+use super::{Atom, Cell, Heap, Tag, View, atom};
 
 impl Heap {
+    pub const ORDERS: [Atom; 3] = [atom!("<"), atom!("="), atom!(">")];
+
     /// Whether the terms are identical, as `==/2` asks.
     #[inline(always)]
     pub fn identical(&self, left: Cell, right: Cell) -> bool {
@@ -28,8 +30,15 @@ impl Heap {
             (Some(a), Some(b)) => a.cmp(&b),
             _ if left == right => Ordering::Equal,
             _ if left.is_var() && right.is_var() => self.compare_variables(left, right),
+            _ if let (Some(a), Some(b)) = (left.as_atom(), right.as_atom()) => self.compare_atoms(a, b),
             _ => self.compare_terms(left, right),
         }
+    }
+
+    /// What `compare/3` says of the terms.
+    #[inline(always)]
+    pub fn order_of(&self, left: Cell, right: Cell) -> Atom {
+        Heap::ORDERS[(self.compare(left, right) as i8 + 1) as usize]
     }
 
     #[inline(never)]
@@ -53,10 +62,13 @@ impl Heap {
 
     #[inline(always)]
     fn compare_atoms(&self, left: Atom, right: Atom) -> Ordering {
-        let key = |atom| (atom != Atom::NIL, self.atoms.text(atom).bytes());
-        let (left, right) = (key(left), key(right));
-        // Names mostly differ in their first bytes, where a loop beats a call to `memcmp`.
-        left.0.cmp(&right.0).then_with(|| left.1.cmp(right.1))
+        self.atoms.rank(left).cmp(&self.atoms.rank(right)).then_with(|| self.compare_names(left, right))
+    }
+
+    #[inline(never)]
+    fn compare_names(&self, left: Atom, right: Atom) -> Ordering {
+        let key = |atom| (atom != Atom::NIL, self.atoms.text(atom));
+        key(left).cmp(&key(right))
     }
 
     /// Orders distinct cells that are neither two atoms, nor two variables, nor compounds of one functor.

@@ -20,7 +20,7 @@ mod unify;
 mod view;
 mod walk;
 
-pub use atom::{Atom, Atoms};
+pub use atom::{Atom, Atoms, rank_of};
 pub use block::Block;
 pub use cell::{CELL_BYTES, Cell, Functor, Tag};
 pub use collect::{Bits, Collector, ones};

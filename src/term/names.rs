@@ -35,7 +35,7 @@ pub const NAMES: &[&str] = &[
     "[]", "[|]", "{}", "", ",", "|", ":-", "?-", "-->", "=>", ":", ".", "$VAR", "end_of_file",
     // Control
     "true", "false", "fail", "!", ";", "->", "*->", "\\+", "not", "call", "once", "ignore", "findall",
-    "forall", "arg", "ground", "compare", "catch", "throw", "error", "context", "user", "system",
+    "forall", "arg", "ground", "functor", "compare", "catch", "throw", "error", "context", "user", "system",
     // Comparisons and type tests
     "=", "\\=", "==", "\\==", "@<", "@>", "@=<", "@>=", "is", "=:=", "=\\=", "<", ">", "=<", ">=",
     "var", "nonvar", "atom", "number", "integer", "float", "atomic", "compound", "callable",

@@ -114,6 +114,11 @@ pub extern "C" fn order(m: &mut Machine, op: &Op, left: Cell, right: Cell) -> us
     usize::from(!m.compare_terms(relation, [left, right]))
 }
 
+/// Gives the atom's cell, and never leaves.
+pub extern "C" fn order_of(m: &mut Machine, _: &Op, left: Cell, right: Cell) -> usize {
+    Cell::atom(m.heap.order_of(left, right)).bits() as usize
+}
+
 pub extern "C" fn ground(m: &mut Machine, _: &Op, term: Cell, _: Cell) -> usize {
     usize::from(!m.heap.is_ground(term))
 }

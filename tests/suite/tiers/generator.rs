@@ -137,6 +137,14 @@ impl Generator {
             15 => self.pick(&["!", "!", "true", "fail"]),
             16 => format!("{}({left})", self.pick(&["fact", "leaf"])),
             17 => format!("between(0,N,{})", if self.has_errors { &left } else { "_" }),
+            18 if self.random.bool() => {
+                format!("(nonvar({left}) -> functor({left},{},{}) ; true)", self.term(0), self.variable())
+            }
+            18 if self.random.bool() => format!(
+                "(ground({left}-{right}), acyclic_term({left}-{right}) -> compare({new},{left},{right}), {} = {new} ; true)",
+                self.variable(),
+                new = self.new_variable()
+            ),
             18 => {
                 format!("(ground({left}-{right}), acyclic_term({left}-{right}) -> {left} @=< {right} ; true)")
             }
