@@ -3,7 +3,7 @@
 //! Now and then a look at the stack names the predicates that are recursing. They get wrappers for a
 //! *trial*, which runs in the interpreter so that native code need not be dropped for it. Each has an
 //! account, in inferences, where hits earn what they spare and all the memo's work is charged. A predicate
-//! keeps its wrapper while it is in credit, and after a failed trial it waits four times as long for the next.
+//! keeps its wrapper while it is in credit, and each failed trial makes it wait longer for the next.
 
 use super::{Memo, wrapper};
 use crate::compile::PredId;
@@ -27,6 +27,9 @@ const MAX_EXTENSIONS: u32 = 6;
 const TRIAL_SHARE: u64 = 256;
 /// How much each failed trial in a row adds to [`Schedule::rest`].
 const REST_STEP: u64 = 24;
+/// What a trial earns for each unit paid: below the first it is given up, and above the second it comes back soon.
+const HOPELESS_RATE: f64 = 0.04;
+const PROMISING_RATE: f64 = 0.3;
 const FIRST_WAIT: u64 = 1 << 15;
 const MAX_WAIT: u64 = 1 << 26;
 /// After this many calls with none finished, the recursion is on its way down, and only a few calls are
@@ -81,7 +84,8 @@ impl Progress {
     fn extend(&mut self) -> bool {
         let rate = self.earned as f64 / self.paid.max(1) as f64;
         (self.extensions, self.stake) = (self.extensions + 1, 2 * self.stake);
-        rate > 1.1 * std::mem::replace(&mut self.rate, rate).max(0.04) && self.extensions <= MAX_EXTENSIONS
+        rate > 1.1 * std::mem::replace(&mut self.rate, rate).max(HOPELESS_RATE)
+            && self.extensions <= MAX_EXTENSIONS
     }
 }
 
@@ -179,8 +183,8 @@ fn can_wrap(m: &Machine, id: PredId) -> bool {
 fn wrap(m: &mut Machine, id: PredId, stake: u64) {
     let entry = m.state.get::<Memo>().accounts.entry(id);
     let (place, account) = (entry.index(), entry.or_default());
-    // After a failed trial, the next is extended only if it does better.
-    let rate = if account.wait > 0 { account.trial.rate } else { 0.0 };
+    // After a poor trial, the next is extended only if it does better.
+    let rate = if account.wait > 0 && account.trial.rate < PROMISING_RATE { account.trial.rate } else { 0.0 };
     (account.credit, account.trial, account.unfinished) =
         (stake as i64, Progress { stake, rate, ..Progress::default() }, 0);
     let code = wrapper::code(m, id, place);
@@ -193,7 +197,12 @@ fn unwrap(m: &mut Machine, id: PredId) {
         m.set_wrapper(id, None);
     }
     let (now, account) = (m.inferences(), account(m, id));
-    account.wait = (4 * account.wait).clamp(FIRST_WAIT, MAX_WAIT);
+    let factor = match account.trial.rate {
+        ..HOPELESS_RATE => 8,
+        PROMISING_RATE.. => 2,
+        _ => 4,
+    };
+    account.wait = (factor * account.wait).clamp(FIRST_WAIT, MAX_WAIT);
     account.next_trial = now + account.wait;
 }
 
@@ -242,7 +251,7 @@ fn sample(m: &mut Machine) {
 
 fn judge(m: &mut Machine, mut trial: Trial) {
     let now = m.inferences();
-    let (is_over, mut has_winner) = (now >= trial.start + trial.length, false);
+    let (is_over, mut has_winner, mut has_promise) = (now >= trial.start + trial.length, false, false);
     for id in std::mem::take(&mut trial.predicates) {
         let account = account(m, id);
         if account.trial.is_won(trial.length) {
@@ -255,6 +264,7 @@ fn judge(m: &mut Machine, mut trial: Trial) {
             account.credit = account.trial.stake as i64;
             trial.predicates.push(id);
         } else {
+            has_promise |= account.trial.rate >= PROMISING_RATE;
             unwrap(m, id);
         }
     }
@@ -265,7 +275,11 @@ fn judge(m: &mut Machine, mut trial: Trial) {
     if trial.predicates.is_empty() {
         m.native.is_paused = false;
         let schedule = &mut m.state.get::<Memo>().schedule;
-        schedule.rest = if has_winner { 0 } else { (schedule.rest + REST_STEP).min(TRIAL_SHARE) };
+        schedule.rest = match (has_winner, has_promise) {
+            (true, _) => 0,
+            (_, true) => 2 * REST_STEP,
+            _ => (schedule.rest + REST_STEP).min(TRIAL_SHARE),
+        };
         schedule.next_sample = schedule.next_sample.max(now + schedule.rest * (now - trial.start));
         return;
     }
