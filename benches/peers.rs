@@ -51,7 +51,7 @@ impl System {
                     .ok()?;
                 let mut command = Command::new(executable);
                 command
-                    .envs(["GLOBALSZ", "LOCALSZ", "TRAILSZ"].map(|stack| (stack, "900000")))
+                    .envs(["GLOBALSZ", "LOCALSZ", "TRAILSZ"].map(|stack| (stack, "400000")))
                     .env("MAX_ATOM", "1000000");
                 return Some(command);
             }
