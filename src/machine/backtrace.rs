@@ -69,8 +69,12 @@ impl Machine {
     pub fn choice_owners(&self) -> impl Iterator<Item = (Option<PredId>, bool)> {
         let mut newer = None;
         self.choices().map(move |choice| {
-            let caller = (choice.below(FRAME), choice.word(CONTINUATION));
-            (code_of(choice.op(RESUME)).owner, newer.replace(caller) == Some(caller))
+            let site = choice.op(RESUME);
+            // Native code saves no continuation for a site that has a frame.
+            let caller = (!site.has_frame).then(|| (choice.below(FRAME), choice.word(CONTINUATION)));
+            let is_taken_over =
+                std::mem::replace(&mut newer, caller).is_some_and(|newer| Some(newer) == caller);
+            (code_of(site).owner, is_taken_over)
         })
     }
 }
