@@ -84,9 +84,7 @@ fn generated_programs_agree() {
             failures.extend(difference(expected, found).map(report));
         };
         if let Some(peer) = &peer {
-            // Which variables share the cell that `setarg/3` assigns is a stated difference.
-            let is_portable = |&(&seed, _): &(&u64, _)| !Generator::program(seed).contains("setarg");
-            for (&seed, expected) in seeds.iter().zip(&expected).filter(is_portable) {
+            for (&seed, expected) in seeds.iter().zip(&expected) {
                 check(seed, peer, &portable(expected), &portable(&peer_transcript(peer, seed)));
             }
         }
