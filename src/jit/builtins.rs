@@ -10,7 +10,7 @@ use crate::compile::goal::Intrinsic;
 use crate::compile::{BuiltinId, Seen};
 use crate::database::Definition;
 use crate::machine::native;
-use crate::term::{Cell, Functor, Tag, atom};
+use crate::term::{Cell, Functor, Heap, Tag, atom};
 
 impl Region<'_> {
     pub fn builtin(&mut self, id: BuiltinId) {
@@ -64,12 +64,9 @@ impl Region<'_> {
             let [left_is_int, right_is_int] = [left, right].map(|cell| self.has_tag(cell, Tag::Int));
             let are_ints = self.asm.both(left_is_int, right_is_int);
             let general = self.fork_unless(are_ints);
-            let mut name = self.cell(Term::Const(atom!("=").into()));
-            for (condition, other) in
-                [(IntCC::SignedLessThan, atom!("<")), (IntCC::SignedGreaterThan, atom!(">"))]
-            {
-                let (holds, other) =
-                    (self.asm.ins().icmp(condition, left, right), self.cell(Term::Const(other.into())));
+            let [less, mut name, greater] = Heap::ORDERS.map(|name| self.cell(Term::Const(name.into())));
+            for (condition, other) in [(IntCC::SignedLessThan, less), (IntCC::SignedGreaterThan, greater)] {
+                let holds = self.asm.ins().icmp(condition, left, right);
                 name = self.asm.ins().select(holds, other, name);
             }
             self.bind(var, Term::Cell(name, Known::Bound));

@@ -203,7 +203,7 @@ impl Path {
         }
         self.newest = self.newest.filter(|_| self.newest == other.newest);
         keep_shared(&mut self.popped, &other.popped);
-        keep_shared(&mut self.mark, &other.mark);
+        debug_assert_eq!(self.mark_identity(), other.mark_identity());
         keep_shared(&mut self.checkpoint, &other.checkpoint);
         self.has_trailed |= other.has_trailed;
         self.heap_credit = self.heap_credit.min(other.heap_credit);

@@ -11,7 +11,9 @@ use crate::database::{Database, Definition, is_reserved};
 use crate::term::{Atom, Cell, Error, Functor, Heap, Part, Result, Set, atom};
 
 /// A static predicate with more clauses than this is searched through its indexes, like a dynamic one.
-const MAX_COMPILED_CLAUSES: usize = 128;
+const MAX_COMPILED_CLAUSES: usize = 256;
+/// The same for one that has only facts.
+const MAX_COMPILED_FACTS: usize = 128;
 
 /// Where a predicate is entered, or null if it has no code.
 #[derive(Clone, Copy)]
@@ -284,9 +286,9 @@ impl Machine {
     fn predicate_code(&mut self, id: PredId) -> Result<Rc<Code>> {
         let predicate = &self.db[id];
         let is_table = || predicate.clauses.iter().all(|(_, clause)| !clause.is_rule());
-        let most = if predicate.clauses.count() > MAX_COMPILED_CLAUSES && !is_table() { 2 } else { 1 }
-            * MAX_COMPILED_CLAUSES;
-        if predicate.definition == Definition::Dynamic || predicate.clauses.count() > most {
+        let count = predicate.clauses.count();
+        let is_large = count > MAX_COMPILED_CLAUSES || count > MAX_COMPILED_FACTS && is_table();
+        if predicate.definition == Definition::Dynamic || is_large {
             let prologue = qualifying(predicate.module, &predicate.meta_arguments);
             return Ok(lookup::call_code(self, id, prologue));
         }

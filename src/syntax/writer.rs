@@ -1,7 +1,6 @@
 //! Writes terms as text. What is left to write waits on an explicit stack, so any depth prints.
 
-use std::fmt::NumBuffer;
-use std::fmt::Write;
+use std::fmt::{NumBuffer, Write};
 use std::ops::Range;
 
 use super::chars::{is_symbol, is_variable_name, is_word, needs_quotes};

@@ -26,12 +26,21 @@ impl Heap {
     #[inline(always)]
     pub fn compare(&self, left: Cell, right: Cell) -> Ordering {
         let (left, right) = (self.deref(left), self.deref(right));
-        match (left.as_int(), right.as_int()) {
-            (Some(a), Some(b)) => a.cmp(&b),
-            _ if left == right => Ordering::Equal,
-            _ if left.is_var() && right.is_var() => self.compare_variables(left, right),
-            _ if let (Some(a), Some(b)) = (left.as_atom(), right.as_atom()) => self.compare_atoms(a, b),
-            _ => self.compare_terms(left, right),
+        if left == right {
+            return Ordering::Equal;
+        }
+        self.compare_alike(left, right).unwrap_or_else(|| self.compare_terms(left, right))
+    }
+
+    /// Orders two small integers, two atoms or two variables.
+    #[inline(always)]
+    fn compare_alike(&self, left: Cell, right: Cell) -> Option<Ordering> {
+        if let (Some(a), Some(b)) = (left.as_int(), right.as_int()) {
+            Some(a.cmp(&b))
+        } else if let (Some(a), Some(b)) = (left.as_atom(), right.as_atom()) {
+            Some(self.compare_atoms(a, b))
+        } else {
+            (left.is_var() && right.is_var()).then(|| self.compare_variables(left, right))
         }
     }
 
@@ -43,13 +52,9 @@ impl Heap {
 
     #[inline(never)]
     fn compare_terms(&self, left: Cell, right: Cell) -> Ordering {
-        let decide =
-            |heap: &mut &Heap, a: Cell, b: Cell| match (a.as_int(), b.as_int(), a.as_atom(), b.as_atom()) {
-                (Some(a), Some(b), ..) => Some(a.cmp(&b)),
-                (.., Some(a), Some(b)) => Some(heap.compare_atoms(a, b)),
-                _ if a.is_var() && b.is_var() => Some(heap.compare_variables(a, b)),
-                _ => Some(heap.compare_leaves(a, b)).filter(|order| order.is_ne()),
-            };
+        let decide = |heap: &mut &Heap, a: Cell, b: Cell| {
+            heap.compare_alike(a, b).or_else(|| Some(heap.compare_leaves(a, b)).filter(|order| order.is_ne()))
+        };
         zip::<true, _, _>(self, left, right, decide).unwrap_or(Ordering::Equal)
     }
 
