@@ -1,5 +1,7 @@
 //! The one loop that copies terms off the heap.
 
+use std::alloc::Allocator;
+
 use smallvec::SmallVec;
 
 use super::{Attributes, CELL_BYTES, Cell, Heap, Map, Tag};
@@ -8,16 +10,16 @@ use super::{Attributes, CELL_BYTES, Cell, Heap, Map, Tag};
 pub type Variables = SmallVec<Cell, 16>;
 
 /// Appends to a vector, with its address and its length in registers. The vector learns its length on drop.
-struct Tape<'a> {
-    vector: &'a mut Vec<Cell>,
+struct Tape<'a, A: Allocator> {
+    vector: &'a mut Vec<Cell, A>,
     base: *mut Cell,
     length: usize,
     capacity: usize,
 }
 
-impl<'a> Tape<'a> {
+impl<'a, A: Allocator> Tape<'a, A> {
     #[inline(always)]
-    fn new(vector: &'a mut Vec<Cell>) -> Tape<'a> {
+    fn new(vector: &'a mut Vec<Cell, A>) -> Self {
         Tape { base: vector.as_mut_ptr(), length: vector.len(), capacity: vector.capacity(), vector }
     }
 
@@ -43,7 +45,7 @@ impl<'a> Tape<'a> {
     }
 }
 
-impl Drop for Tape<'_> {
+impl<A: Allocator> Drop for Tape<'_, A> {
     #[inline(always)]
     fn drop(&mut self) {
         // SAFETY: every cell below the length has been written.
@@ -58,7 +60,7 @@ impl Heap {
     pub(super) fn copy_out(
         &mut self,
         roots: &[Cell],
-        out: &mut Vec<Cell>,
+        out: &mut Vec<Cell, impl Allocator>,
         variables: &mut Variables,
         attributes: Attributes,
         mut is_too_much: impl FnMut(Cell, usize) -> bool,
@@ -115,7 +117,7 @@ impl Heap {
     }
 
     #[inline(always)]
-    fn append_words(&self, term: Cell, out: &mut Tape<'_>) {
+    fn append_words(&self, term: Cell, out: &mut Tape<'_, impl Allocator>) {
         // An argument that is a variable met before must reach the scan as a reference, not as a header.
         let argument = |offset: usize| match self.get(offset) {
             met if met.tag() == Tag::Header => Cell::pointer(Tag::Ref, offset),
