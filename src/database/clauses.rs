@@ -4,9 +4,9 @@ use std::rc::Rc;
 
 use super::Content;
 use super::index::{Index, NONE};
-use super::key::{Key, Pattern, Signature, bound_arguments};
+use super::key::{Key, Mode, Signature, bound_arguments, ground_arguments};
 use crate::compile::{Code, Origin};
-use crate::term::{Bits, Cell, Heap, Map, atom};
+use crate::term::{Bits, Cell, Heap, LargeVec, Map, atom};
 
 /// With no more clauses than this, signatures alone find the right ones.
 const FEW: usize = 8;
@@ -62,8 +62,7 @@ impl Clause {
     fn hash(&self, heap: &mut Heap, key: Key) -> Option<u32> {
         heap.tentatively(|heap| {
             let head = self.instantiate(heap).0;
-            let args = heap.as_callable(head)?.1;
-            key.hash(heap, args, &Pattern::of(heap, args, key.wanted()))
+            key.hash(heap, heap.as_callable(head)?.1)
         })
     }
 }
@@ -97,12 +96,12 @@ impl Cursor {
 
 #[derive(Default)]
 pub struct Clauses {
-    slots: Vec<Option<Clause>>,
+    slots: LargeVec<Option<Clause>>,
     free: Vec<u32>,
     /// The first has no key, and so keeps the order.
     indexes: Vec<Index>,
-    /// The index chosen for each pair of bound and ground arguments, until the count doubles.
-    choices: Vec<((u8, u8), usize)>,
+    /// The index chosen for each mode, until the count doubles.
+    choices: Vec<(Mode, usize)>,
     count_at_choice: usize,
     count: usize,
     /// The arguments that some head has bound.
@@ -160,13 +159,15 @@ impl Clauses {
         if self.indexes.is_empty() {
             self.indexes.push(Index::new(Key::None));
         }
-        let pattern =
-            Pattern::of(heap, args, self.indexes.iter().fold(0, |mask, index| mask | index.key.wanted()));
         for index in &mut self.indexes {
-            index.insert(id, index.key.hash(heap, args, &pattern), end);
+            index.insert(id, index.key.hash(heap, args), end);
         }
         self.keyed |= bound_arguments(heap, args);
         self.count += 1;
+        if self.count > 2 * self.count_at_choice {
+            self.count_at_choice = self.count;
+            self.choices.clear();
+        }
         ClauseId(id)
     }
 
@@ -215,14 +216,9 @@ impl Clauses {
         signature: Signature,
         generation: u64,
     ) -> Cursor {
-        let (mut index, mut hashed) = (0, NONE);
-        if self.count > FEW {
-            let pattern = Pattern::of(heap, args, self.keyed);
-            let chosen = self.index_for(heap, args, &pattern);
-            if let Some(hash) = self.indexes[chosen].key.hash(heap, args, &pattern) {
-                (index, hashed) = (chosen, self.indexes[chosen].first_hashed(hash));
-            }
-        }
+        let keyed = if self.count > FEW { self.index_for(heap, args) } else { None };
+        let (index, hashed) =
+            keyed.map_or((0, NONE), |(index, hash)| (index, self.indexes[index].first_hashed(hash)));
         let cursor = Cursor { generation, index, chains: [NONE; 2] };
         let unhashed = self.indexes.get(index).map_or(NONE, Index::first_unhashed);
         let chains =
@@ -258,18 +254,33 @@ impl Clauses {
         NONE
     }
 
-    #[inline]
-    fn index_for(&mut self, heap: &mut Heap, args: &[Cell], pattern: &Pattern) -> usize {
-        if self.count > 2 * self.count_at_choice {
-            self.count_at_choice = self.count;
-            self.choices.clear();
+    /// The index to search, with the call's hash in it.
+    #[inline(always)]
+    fn index_for(&mut self, heap: &mut Heap, args: &[Cell]) -> Option<(usize, u32)> {
+        // No index is better than the one for a ground call, so a call that can use it is looked at no further.
+        let bound = bound_arguments(heap, args) & self.keyed;
+        if let Some(best) = self.chosen_for(Mode { bound, ground: bound })
+            && let Some(hash) = self.indexes[best].key.hash(heap, args)
+        {
+            return Some((best, hash));
         }
-        let mode = (pattern.bound, pattern.ground);
-        self.choices.iter().find(|choice| choice.0 == mode).map(|choice| choice.1).unwrap_or_else(|| {
-            let index = self.choose_index(heap, Key::candidates(heap, args, pattern));
+        self.index_for_mode(heap, args, bound)
+    }
+
+    #[inline(always)]
+    fn chosen_for(&self, mode: Mode) -> Option<usize> {
+        self.choices.iter().find(|choice| choice.0 == mode).map(|choice| choice.1)
+    }
+
+    #[inline(never)]
+    fn index_for_mode(&mut self, heap: &mut Heap, args: &[Cell], bound: u8) -> Option<(usize, u32)> {
+        let mode = Mode { bound, ground: ground_arguments(heap, args, bound) };
+        let index = self.chosen_for(mode).unwrap_or_else(|| {
+            let index = self.choose_index(heap, Key::candidates(heap, args, mode));
             self.choices.push((mode, index));
             index
-        })
+        });
+        Some((index, self.indexes[index].key.hash(heap, args)?))
     }
 
     /// Picks, and builds if need be, the first key that is nearly as good as the best.

@@ -65,7 +65,8 @@ impl Index {
 
     pub fn insert(&mut self, clause: u32, hash: Option<u32>, end: End) {
         if self.links.len() <= clause as usize {
-            self.links.resize(clause as usize + 1, Link { next: NONE, previous: DETACHED, hash: 0 });
+            let unused = Link { next: NONE, previous: DETACHED, hash: 0 };
+            self.links.resize((clause as usize + 1).next_multiple_of(8), unused);
         }
         let chain = match hash {
             None => &mut self.unhashed,

@@ -1,7 +1,7 @@
 //! What indexes and filters know of the arguments of a call or of a clause's head.
 
 use crate::compile::Switch;
-use crate::term::{Cell, Heap, Tag};
+use crate::term::{Cell, Heap};
 
 /// How many leading arguments can be indexed, of a head or of a compound in it.
 pub const INDEXED: usize = 8;
@@ -16,16 +16,23 @@ fn mix(hash: u64, word: u64) -> u64 {
 /// A hash of the principal functor of a dereferenced term, unless it is unbound.
 #[inline(always)]
 fn principal(heap: &Heap, hash: u64, term: Cell) -> Option<u64> {
-    if term.tag() == Tag::Boxed {
-        return Some(heap.box_words(term).iter().take(16).fold(hash, |hash, word| mix(hash, word.bits())));
-    }
-    Some(mix(hash, Switch::key(heap, term)?.bits()))
+    let key = Switch::key(heap, term)?;
+    Some(if term.is_immediate() || key != Switch::BOX {
+        mix(hash, key.bits())
+    } else {
+        boxed(heap, hash, term)
+    })
+}
+
+#[inline(never)]
+fn boxed(heap: &Heap, hash: u64, term: Cell) -> u64 {
+    heap.box_words(term).iter().take(16).fold(hash, |hash, word| mix(hash, word.bits()))
 }
 
 /// A hash of a whole term, unless it holds a variable.
 #[inline(always)]
 fn whole(heap: &Heap, term: Cell) -> Option<u64> {
-    if term.is_immediate() { Some(mix(0, term.bits())) } else { whole_tree(heap, term) }
+    if term.is_immediate() { Some(term.bits()) } else { whole_tree(heap, term) }
 }
 
 fn whole_tree(heap: &Heap, term: Cell) -> Option<u64> {
@@ -62,14 +69,15 @@ impl Signature {
     }
 }
 
-/// Which of the leading arguments are bound, and which of those are ground, with their hashes.
-pub struct Pattern {
+/// Which of the leading arguments of a call are bound, and which of those are ground.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Mode {
     pub bound: u8,
     pub ground: u8,
-    hashes: [u64; INDEXED],
 }
 
 /// A bit for each leading argument that is bound.
+#[inline(always)]
 pub fn bound_arguments(heap: &Heap, args: &[Cell]) -> u8 {
     args.iter()
         .take(INDEXED)
@@ -87,33 +95,21 @@ fn members(mut mask: u8) -> impl Iterator<Item = usize> {
     })
 }
 
-impl Pattern {
-    /// Looks only at the arguments in `wanted`.
-    #[inline(always)]
-    pub fn of(heap: &Heap, args: &[Cell], wanted: u8) -> Pattern {
-        let mut pattern = Pattern { bound: 0, ground: 0, hashes: [0; INDEXED] };
-        for index in members(wanted).take_while(|&index| index < args.len()) {
-            let arg = heap.deref(args[index]);
-            if !arg.is_var() {
-                pattern.bound |= 1 << index;
-                if let Some(hash) = whole(heap, arg) {
-                    pattern.ground |= 1 << index;
-                    pattern.hashes[index] = hash;
-                }
-            }
-        }
-        pattern
-    }
-
-    #[inline]
-    fn combined(&self, mask: u8) -> Option<u64> {
-        (self.ground & mask == mask)
-            .then(|| members(mask).fold(0, |hash, index| mix(hash, self.hashes[index])))
-    }
+/// Which of the arguments in `wanted` are ground.
+pub fn ground_arguments(heap: &Heap, args: &[Cell], wanted: u8) -> u8 {
+    let is_ground =
+        |&index: &usize| args.get(index).is_some_and(|&arg| whole(heap, heap.deref(arg)).is_some());
+    members(wanted).filter(is_ground).map(|index| 1 << index).sum()
 }
 
-fn inside(heap: &Heap, term: Cell, mask: u8) -> Option<u64> {
-    Pattern::of(heap, heap.args(heap.as_compound(term)?), mask).combined(mask)
+/// A hash of the arguments in `mask`, if they are there and ground.
+#[inline(always)]
+fn combined(heap: &Heap, args: &[Cell], mask: u8) -> Option<u64> {
+    let mut hash = 0;
+    for index in members(mask) {
+        hash = mix(hash, whole(heap, heap.deref(*args.get(index)?))?);
+    }
+    Some(hash)
 }
 
 /// What an index hashes.
@@ -130,34 +126,31 @@ pub enum Key {
 }
 
 impl Key {
-    /// The arguments whose [`Pattern`] it needs.
-    pub fn wanted(self) -> u8 {
-        if let Key::Ground(mask) = self { mask } else { 0 }
-    }
-
     /// The hash, never zero, if the arguments are bound enough to have one.
     #[inline(always)]
-    pub fn hash(self, heap: &Heap, args: &[Cell], pattern: &Pattern) -> Option<u32> {
+    pub fn hash(self, heap: &Heap, args: &[Cell]) -> Option<u32> {
         let hash = match self {
             Key::None => return None,
-            Key::Ground(mask) => pattern.combined(mask)?,
+            Key::Ground(mask) => combined(heap, args, mask)?,
             Key::Principal(index) => principal(heap, 0, heap.deref(args[usize::from(index)]))?,
-            Key::Inside(index, mask) => inside(heap, args[usize::from(index)], mask)?,
+            Key::Inside(index, mask) => {
+                combined(heap, heap.args(heap.as_compound(args[usize::from(index)])?), mask)?
+            }
         };
         Some(((hash >> 32) as u32).max(1))
     }
 
     /// The keys that a call has a hash for, cheapest first.
-    pub fn candidates(heap: &Heap, args: &[Cell], pattern: &Pattern) -> Vec<Key> {
-        let mut keys: Vec<Key> = members(pattern.ground).map(|index| Key::Ground(1 << index)).collect();
-        for index in members(pattern.bound) {
+    pub fn candidates(heap: &Heap, args: &[Cell], mode: Mode) -> Vec<Key> {
+        let mut keys: Vec<Key> = members(mode.ground).map(|index| Key::Ground(1 << index)).collect();
+        for index in members(mode.bound) {
             let Some(compound) = heap.as_compound(args[index]) else { continue };
-            let inner = Pattern::of(heap, heap.args(compound), u8::MAX).ground;
+            let inner = ground_arguments(heap, heap.args(compound), u8::MAX);
             keys.push(Key::Principal(index as u8));
             keys.extend(members(inner).take(2).map(|inner| Key::Inside(index as u8, 1 << inner)));
             keys.extend((inner.count_ones() > 1).then_some(Key::Inside(index as u8, inner)));
         }
-        keys.extend((pattern.ground.count_ones() > 1).then_some(Key::Ground(pattern.ground)));
+        keys.extend((mode.ground.count_ones() > 1).then_some(Key::Ground(mode.ground)));
         keys
     }
 }

@@ -5,7 +5,7 @@
 use std::rc::Rc;
 
 use super::stack::{RESUME, SAVED};
-use super::{Address, Arg, Goal, Level, Machine, Next};
+use super::{Address, Arg, Goal, Level, Machine, Next, Routine};
 use crate::compile::{Code, Entry, Kind, Op, Operand, PredId, Reg, Role, assemble};
 use crate::database::{Clause, ClauseId, Content, Cursor, Definition, Signature};
 use crate::term::{Atom, Cell, Error, Functor, Heap, Part, Result, atom};
@@ -48,16 +48,19 @@ impl Machine {
         id: PredId,
         mut cursor: Cursor,
         signature: Signature,
-        retry: &Op,
+        (retry, arity): (&Op, usize),
     ) -> Option<ClauseId> {
         let clauses = &mut self.db[id].clauses;
         let clause = clauses.advance(&mut cursor, signature)?;
         if !cursor.is_done() {
             clauses.may_have_cursors = true;
-            let first = (retry.items.len() - Cursor::CELLS - 1) as Reg;
-            let saved = cursor.to_cells().into_iter().chain([id.to_cell()]);
-            (first..).zip(saved).for_each(|(reg, cell)| self.set_reg(reg, cell));
-            self.push_choice(retry, self.heap.mark());
+            let choice = self.open_choice(retry, arity + Cursor::CELLS + 1, self.heap.mark());
+            let save = |first: usize, cells: &[Cell]| {
+                (SAVED + first..).zip(cells).for_each(|(field, &cell)| choice.set_cell(field, cell));
+            };
+            save(0, self.regs(arity));
+            save(arity, &cursor.to_cells());
+            save(arity + Cursor::CELLS, &[id.to_cell()]);
         }
         Some(clause)
     }
@@ -78,10 +81,12 @@ impl Machine {
         id: PredId,
         cursor: Cursor,
         signature: Signature,
-        retry: &Op,
+        (retry, arity): (&Op, usize),
     ) -> Result<Next> {
-        let (level, arity) = (self.level(), retry.items.len() - Cursor::CELLS - 1);
-        let Some(clause_id) = self.next_clause(id, cursor, signature, retry) else { return Ok(Next::Fail) };
+        let level = self.level();
+        let Some(clause_id) = self.next_clause(id, cursor, signature, (retry, arity)) else {
+            return Ok(Next::Fail);
+        };
         let clause = &self.db[id].clauses[clause_id];
         // SAFETY: the arguments are set, and unifying does not touch the registers.
         let args = unsafe { std::slice::from_raw_parts(self.registers.base(), arity) };
@@ -172,24 +177,37 @@ pub(super) fn call_code(m: &mut Machine, id: PredId, prologue: Vec<Op>) -> Rc<Co
     let arity = m.db[id].functor.arity();
     let mut first = vec![Op::site(Role::Entry, arity)];
     first.extend(prologue);
-    first.push(m.routine(call_first).on(Operand(id.to_cell()), Operand::NONE).using(arity));
-    search_code(first, m.routine(call_next), arity, Some(id))
+    // Knowing the arity unrolls every loop over the arguments.
+    let [start, next]: [Routine; 2] = match arity {
+        1 => [call_first::<1>, call_next::<1>],
+        2 => [call_first::<2>, call_next::<2>],
+        3 => [call_first::<3>, call_next::<3>],
+        _ => [call_first::<ANY_ARITY>, call_next::<ANY_ARITY>],
+    };
+    first.push(m.routine(start).on(Operand(id.to_cell()), Operand::NONE).using(arity));
+    search_code(first, m.routine(next), arity, Some(id))
 }
 
-fn call_first(m: &mut Machine, op: &Op) -> Result<Next> {
-    let (id, arity) = (PredId::from_cell(op.a.0), op.items.len() - Cursor::CELLS - 1);
+const ANY_ARITY: usize = usize::MAX;
+
+fn arity_of<const ARITY: usize>(op: &Op) -> usize {
+    if ARITY == ANY_ARITY { op.items.len() - Cursor::CELLS - 1 } else { ARITY }
+}
+
+fn call_first<const ARITY: usize>(m: &mut Machine, op: &Op) -> Result<Next> {
+    let (id, arity) = (PredId::from_cell(op.a.0), arity_of::<ARITY>(op));
     m.reads.note(id);
     // SAFETY: the arguments are set, and selecting does not touch the registers.
     let args = unsafe { std::slice::from_raw_parts(m.registers.base(), arity) };
     let (signature, generation) = (Signature::of(&m.heap, args), m.db.generation);
     let cursor = m.db[id].clauses.select(&mut m.heap, args, signature, generation);
-    m.run_next_clause(id, cursor, signature, Address::after(op, op.target).op())
+    m.run_next_clause(id, cursor, signature, (Address::after(op, op.target).op(), arity))
 }
 
-fn call_next(m: &mut Machine, op: &Op) -> Result<Next> {
-    let arity = op.items.len() - Cursor::CELLS - 1;
+fn call_next<const ARITY: usize>(m: &mut Machine, op: &Op) -> Result<Next> {
+    let arity = arity_of::<ARITY>(op);
     let (id, cursor) = m.saved_cursor(arity);
-    m.run_next_clause(id, cursor, Signature::of(&m.heap, m.regs(arity)), Address::before(op).op())
+    m.run_next_clause(id, cursor, Signature::of(&m.heap, m.regs(arity)), (Address::before(op).op(), arity))
 }
 
 /// What a search does with the clauses that it finds. Its registers are a head, a body and a reference.
@@ -270,7 +288,7 @@ fn inspect<const RETRACTS: bool>(
     signature: Signature,
     retry: &Op,
 ) -> bool {
-    let Some(clause) = m.next_clause(id, cursor, signature, retry) else { return false };
+    let Some(clause) = m.next_clause(id, cursor, signature, (retry, 3)) else { return false };
     let (head, body) = m.db[id].clauses[clause].instantiate(&mut m.heap);
     if !(m.heap.unify(head, m.reg(0)) && m.heap.unify(body, m.reg(1))) {
         return false;

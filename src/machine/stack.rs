@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 
 use super::Machine;
 use crate::compile::{Op, Operand, Reg};
-use crate::term::{CELL_BYTES, Cell, Mark, Tag};
+use crate::term::{CELL_BYTES, Cell, Mark, Tag, next_size};
 
 /// In both: the distance in bytes to the previous one.
 pub const PREVIOUS: usize = 1;
@@ -170,7 +170,7 @@ impl Machine {
     #[cold]
     pub(super) fn grow_stack(&mut self, cells: usize) {
         let needed = self.stack_bytes() + cells * CELL_BYTES;
-        self.resize_stack((2 * needed).min(self.heap.limit).max(needed + needed / 8));
+        self.resize_stack(next_size(needed).min(self.heap.limit).max(needed + needed / 8));
         self.signal.request_poll();
     }
 
@@ -199,18 +199,26 @@ impl Machine {
 
     #[inline(always)]
     pub fn push_choice(&mut self, site: &Op, mark: Mark) {
-        let choice = self.reserve(SAVED - 1 + site.items.len());
+        let choice = self.open_choice(site, site.items.len(), mark);
+        for (index, item) in site.items.iter().enumerate() {
+            // SAFETY: a retry site's items are registers that were set on the way here.
+            choice.set_cell(SAVED + index, unsafe { self.register_at(*item).read() });
+        }
+    }
+
+    /// Pushes a choice point whose `saved` registers, one for each of the site's items, the caller sets.
+    #[inline(always)]
+    pub(super) fn open_choice(&mut self, site: &Op, saved: usize, mark: Mark) -> Entry {
+        debug_assert_eq!(saved, site.items.len());
+        let choice = self.reserve(SAVED - 1 + saved);
         choice.set_word(PREVIOUS, choice.0.addr() - self.choice.addr());
         choice.set_op(RESUME, site);
         choice.set_word(FRAME, choice.0.addr() - self.frame.addr());
         choice.set_op(CONTINUATION, self.continuation);
         choice.set_mark(mark);
-        for (index, item) in site.items.iter().enumerate() {
-            // SAFETY: a retry site's items are registers that were set on the way here.
-            choice.set_cell(SAVED + index, unsafe { self.register_at(*item).read() });
-        }
         self.choice = choice.0;
         self.heap.set_boundary(mark.top);
+        choice
     }
 
     /// Goes back to the state that the newest choice point saved, and pops it.

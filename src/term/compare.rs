@@ -52,10 +52,17 @@ impl Heap {
 
     #[inline(never)]
     fn compare_terms(&self, left: Cell, right: Cell) -> Ordering {
-        let decide = |heap: &mut &Heap, a: Cell, b: Cell| {
-            heap.compare_alike(a, b).or_else(|| Some(heap.compare_leaves(a, b)).filter(|order| order.is_ne()))
-        };
-        zip::<true, _, _>(self, left, right, decide).unwrap_or(Ordering::Equal)
+        zip::<true, _, _>(
+            self,
+            left,
+            right,
+            #[inline(always)]
+            |heap, a, b| {
+                heap.compare_alike(a, b)
+                    .or_else(|| Some(heap.compare_leaves(a, b)).filter(|order| order.is_ne()))
+            },
+        )
+        .unwrap_or(Ordering::Equal)
     }
 
     #[inline(always)]
