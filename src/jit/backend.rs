@@ -29,6 +29,7 @@ struct Compiled {
     profile: usize,
     /// How many regions its site had before.
     times: u32,
+    cost: u64,
 }
 
 impl Compiled {
@@ -42,7 +43,7 @@ impl Compiled {
 
     /// Sets how many misses it takes to look at it again.
     fn renew_patience(&self, m: &Machine) {
-        self.site().patience.set((m.settings.hot / 4).max(1) << self.times.min(12));
+        self.site().patience.set(budget::misses(m, self.cost).saturating_mul(1 << self.times.min(12)));
     }
 }
 
@@ -93,27 +94,27 @@ impl Backend {
         })
     }
 
-    /// Orders new code for the site, if that costs no more than the allowance, and tells what it has cost.
-    pub fn order(&mut self, m: &Machine, op: &Op, allowance: u64) -> u64 {
+    /// Orders new code for the site, if that costs no more than the allowance.
+    pub fn order(&mut self, m: &Machine, op: &Op, allowance: u64) {
         let place = std::ptr::from_ref(op);
         let is_own = |draft: &Draft| matches!(draft, Draft::Region(region) if std::ptr::eq(region.op(), op));
         if self.waiting.len() >= MAX_WAITING
             || self.waiting.iter().any(is_own)
             || self.postponed.get(&place).is_some_and(|&cost| cost > allowance)
         {
-            return 0;
+            return;
         }
         let earlier = self.regions.get(&place);
         if let Some(current) = earlier.filter(|region| region.profile == profile(&region.sources)) {
             current.renew_patience(m);
-            return 0;
+            return;
         }
         let (mut draft, mut sources) = (Function::new(), vec![code_of(op)]);
         region::build(&mut draft, self.target, m, op, self.regions.len() < FEW_REGIONS, &mut sources);
-        let cost = budget::cost(draft.dfg.num_insts(), self.compiler.works_aside());
+        let cost = budget::cost(draft.dfg.num_insts());
         if cost > allowance {
             self.postponed.insert(place, cost);
-            return 0;
+            return;
         }
         let times = earlier.map_or(0, |region| region.times + 1);
         self.waiting.push_back(Draft::Region(Compiled {
@@ -121,9 +122,9 @@ impl Backend {
             sources,
             site: op.index,
             times,
+            cost,
         }));
         self.compiler.submit(draft);
-        cost
     }
 
     /// Puts to use the code that is ready. Fails if this system refuses to run it.

@@ -45,10 +45,6 @@ impl Compiler {
         }
     }
 
-    pub fn works_aside(&self) -> bool {
-        matches!(self.worker, Worker::Aside(_))
-    }
-
     pub fn submit(&mut self, draft: Function) {
         match &mut self.worker {
             Worker::Here(compile) => compile(draft),

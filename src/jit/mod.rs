@@ -25,7 +25,6 @@ mod terms;
 use crate::compile::{Op, Site};
 use crate::machine::Machine;
 use backend::Backend;
-use budget::Budget;
 
 /// How many misses a region waits for when it cannot be compiled again yet.
 const RETRY_AFTER: u32 = 256;
@@ -45,7 +44,6 @@ struct Jit {
     backend: Option<Box<Backend>>,
     /// Dropped while some of their code was waiting for a call into Rust to return.
     dropped: Vec<Backend>,
-    budget: Budget,
     /// Whether this system has refused to run generated code.
     is_refused: bool,
 }
@@ -67,12 +65,12 @@ fn with_jit(m: &mut Machine, work: impl FnOnce(&mut Jit, &mut Machine)) {
 
 fn compile(m: &mut Machine, op: &Op, site: &Site) {
     with_jit(m, |jit, m| {
-        let rounds = if site.native.get() == 0 { site.patience.get() + 1 } else { u32::MAX };
-        let allowance = jit.budget.allowance(m, rounds);
-        site.patience.set(rounds.min(RETRY_AFTER));
+        let is_new = site.native.get() == 0;
+        site.patience.set(if is_new { site.patience.get().saturating_add(1) } else { RETRY_AFTER });
+        let allowance = if is_new { budget::allowance(m, site.patience.get()) } else { u64::MAX };
         if !jit.is_refused && allowance > 0 {
             match jit.backend.take().or_else(|| Backend::new(m).map(Box::new)) {
-                Some(backend) => jit.budget.charge(jit.backend.insert(backend).order(m, op, allowance)),
+                Some(backend) => jit.backend.insert(backend).order(m, op, allowance),
                 None => jit.is_refused = true,
             }
         }

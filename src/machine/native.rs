@@ -25,8 +25,6 @@ pub(crate) struct Native {
     features: [bool; 2],
     /// How many runs of native code are waiting for Rust to return.
     pub depth: usize,
-    /// How many inferences native code has made.
-    pub inferences: u64,
     /// How often all native code was dropped.
     drops: u64,
 }
@@ -40,7 +38,6 @@ impl Default for Native {
             is_paused: false,
             features: [false; 2],
             depth: 0,
-            inferences: 0,
             drops: 0,
         }
     }
@@ -94,11 +91,9 @@ impl Machine {
         let is_ready = site.native.get() != 0 && self.may_run_natively() && !self.is_poll_due();
         let Some(enter) = self.native.entry.filter(|_| is_ready) else { return self.interpret_site(op) };
         self.native.depth += 1;
-        let inferences = self.inferences();
         // SAFETY: the site's code was compiled for this machine, and nothing that it relies on has changed.
         let exit = Address(unsafe { enter(self, site.native.get()) });
         self.native.depth -= 1;
-        self.native.inferences += self.inferences().saturating_sub(inferences);
         self.restore_boundary();
         if let Some(error) = self.raised.take() {
             return self.throw(error, exit.op().has_frame, exit.op());

@@ -72,6 +72,7 @@ struct Progress {
     extensions: u32,
     /// What it had earned for each unit paid, at the last extension.
     rate: f64,
+    is_lost: bool,
 }
 
 impl Progress {
@@ -115,6 +116,15 @@ impl Account {
         self.pay(if self.unfinished < DESCENT { Price::CALL } else { Price::DESCENDING_CALL });
         self.unfinished = self.unfinished.wrapping_add(1);
         self.unfinished < DESCENT || self.unfinished.is_multiple_of(DESCENT_STRIDE)
+    }
+
+    /// Tells, only once, that the trial's stake is gone for next to nothing.
+    #[inline]
+    pub fn has_just_lost(&mut self) -> bool {
+        let Progress { earned, paid, is_lost, .. } = &mut self.trial;
+        self.credit < 0
+            && (*earned as f64) < HOPELESS_RATE * *paid as f64
+            && !std::mem::replace(is_lost, true)
     }
 
     #[inline]

@@ -173,6 +173,9 @@ fn enter(m: &mut Machine, op: &Op) -> Result<Next> {
     let memo = m.state.get::<Memo>();
     let account = &mut memo.accounts[account_of(op)];
     if !account.admits_call() || is_looping || !m.settings.memo {
+        if account.has_just_lost() {
+            m.poll_within(0);
+        }
         return body(m, op);
     }
     let mut variables = Variables::new();
