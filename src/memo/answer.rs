@@ -4,6 +4,8 @@
 //! older than the call is a part of its arguments, and is named by its place in the key, as an *import*:
 //! a hit then shares with its own arguments what the real call would have.
 
+use smallvec::SmallVec;
+
 use super::key::{self, MAX_CELLS};
 use super::table::Cells;
 use crate::term::{CELL_BYTES, Cell, Heap, Map, Set, Tag};
@@ -41,7 +43,7 @@ pub fn record(heap: &Heap, places: &[Cell], start: usize, cells: &mut Cells) -> 
 /// has none: another call with this key may have two compounds there, and which is meant is unknown.
 fn imports(heap: &Heap, key: &[Cell], places: &[Cell]) -> Map<Cell, Option<usize>> {
     let mut imports = Map::with_capacity(key.len() / 2);
-    for (index, cell) in key::terms(key) {
+    for (index, cell) in key::terms(key).filter(|(_, cell)| !cell.is_immediate()) {
         let term = heap.deref(places[index]);
         if cell.is_compound() {
             imports.entry(term).and_modify(|place| *place = None).or_insert(Some(index));
@@ -54,7 +56,8 @@ fn imports(heap: &Heap, key: &[Cell], places: &[Cell]) -> Map<Cell, Option<usize
 
 /// The offsets, in order, of the cells that the values reach without passing through an import.
 fn reachable(heap: &Heap, values: &[Cell], is_import: impl Fn(Cell) -> bool) -> Option<Vec<usize>> {
-    let (mut todo, mut seen, mut offsets) = (values.to_vec(), Set::new(), Vec::new());
+    let (mut seen, mut offsets) = (Set::with_capacity(48), Vec::with_capacity(128));
+    let mut todo = SmallVec::<Cell, 32>::from(values);
     while let Some(term) = todo.pop().map(|term| heap.deref(term)) {
         if term.is_immediate() || is_import(term) || !seen.insert(term) {
             continue;

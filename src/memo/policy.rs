@@ -27,6 +27,8 @@ const MAX_EXTENSIONS: u32 = 6;
 const TRIAL_SHARE: u64 = 256;
 /// How much each failed trial in a row adds to [`Schedule::rest`].
 const REST_STEP: u64 = 24;
+/// The [`Price`] of an interpreted inference.
+const INTERPRETED_PRICE: u64 = 10;
 /// What a trial earns for each unit paid: below the first it is given up, and above the second it comes back soon.
 const HOPELESS_RATE: f64 = 0.04;
 const PROMISING_RATE: f64 = 0.3;
@@ -55,6 +57,11 @@ impl Price {
 
     pub fn store(key_cells: usize, answer_cells: usize) -> Price {
         Price(24 + key_cells as i64 / 2 + 4 * answer_cells as i64)
+    }
+
+    /// An answer that holds terms is searched for the parts of its key.
+    pub fn sharing(key_cells: usize) -> Price {
+        Price(32 + 2 * key_cells as i64)
     }
 
     /// The hit spared nothing after all, and inner hits have earned anew.
@@ -145,13 +152,15 @@ struct Trial {
     predicates: Vec<PredId>,
     start: u64,
     length: u64,
+    /// What the predicates that left it have paid beyond what they earned.
+    lost: u64,
 }
 
 #[derive(Default)]
 pub struct Schedule {
     trial: Option<Trial>,
     next_sample: u64,
-    /// No trial starts for this many times the length of the last.
+    /// No trial starts for this many times the cost of the last.
     rest: u64,
     kept: Vec<PredId>,
     /// The latest `program_version`, and when it was first seen. A changed program starts afresh.
@@ -256,7 +265,7 @@ fn sample(m: &mut Machine) {
     predicates.iter().for_each(|&id| wrap(m, id, LEAST_STAKE.max(length / 8)));
     m.native.is_paused = true;
     m.poll_within(length);
-    m.state.get::<Memo>().schedule.trial = Some(Trial { predicates, start: now, length });
+    m.state.get::<Memo>().schedule.trial = Some(Trial { predicates, start: now, length, lost: 0 });
 }
 
 fn judge(m: &mut Machine, mut trial: Trial) {
@@ -275,6 +284,7 @@ fn judge(m: &mut Machine, mut trial: Trial) {
             trial.predicates.push(id);
         } else {
             has_promise |= account.trial.rate >= PROMISING_RATE;
+            trial.lost += account.trial.paid.saturating_sub(account.trial.earned);
             unwrap(m, id);
         }
     }
@@ -290,7 +300,8 @@ fn judge(m: &mut Machine, mut trial: Trial) {
             (_, true) => 2 * REST_STEP,
             _ => (schedule.rest + REST_STEP).min(TRIAL_SHARE),
         };
-        schedule.next_sample = schedule.next_sample.max(now + schedule.rest * (now - trial.start));
+        let cost = now - trial.start + trial.lost / INTERPRETED_PRICE;
+        schedule.next_sample = schedule.next_sample.max(now + schedule.rest * cost);
         return;
     }
     trial.length *= 1 + u64::from(is_over);

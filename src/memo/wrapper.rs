@@ -140,10 +140,6 @@ fn account_of(routine: &Op) -> usize {
     routine.b.0.offset() / size_of::<Cell>()
 }
 
-fn arguments(m: &Machine, routine: &Op) -> SmallVec<Cell, 8> {
-    routine.items.iter().map(|item| m.read(item)).collect()
-}
-
 fn body(m: &mut Machine, routine: &Op) -> Result<Next> {
     m.body(PredId::from_cell(routine.a.0)).map(Next::Jump)
 }
@@ -166,7 +162,7 @@ fn is_looping(m: &Machine, routine: &Op) -> bool {
 fn enter(m: &mut Machine, op: &Op) -> Result<Next> {
     let (id, is_looping) = (PredId::from_cell(op.a.0), is_looping(m, op));
     m.refund_inference();
-    let (args, inferences) = (arguments(m, op), m.inferences());
+    let (args, inferences) = (SmallVec::<Cell, 8>::from(m.regs(op.items.len())), m.inferences());
     let continuation = m.return_sites().next().expect("a running query");
     let is_cut_next =
         continuation.as_site().is_some() && matches!(Address::after(continuation, 1).op().kind, Kind::Cut);
@@ -297,6 +293,9 @@ fn finish(m: &mut Machine, op: &Op, open: Open, outcome: Outcome, level: Option<
         key::locate(&m.heap, &cells, args, &mut memo.places);
         if answer::record(&m.heap, &memo.places, start, &mut cells).is_none() {
             return account.pay(Price::store(key::MAX_CELLS / 8, 0));
+        }
+        if !cells[key_length..].iter().all(|cell| cell.is_immediate()) {
+            account.pay(Price::sharing(key_length));
         }
         cells.shrink_to_fit();
     }
