@@ -72,7 +72,7 @@ fn reachable(heap: &Heap, values: &[Cell], is_import: impl Fn(Cell) -> bool) -> 
             return None;
         }
         offsets.extend((0..count).map(|index| term.offset() + index * CELL_BYTES));
-        todo.extend_from_slice(heap.as_compound(term).map_or_default(|compound| heap.args(compound)));
+        todo.extend(heap.as_compound(term).map_or_default(|compound| heap.args(compound)));
     }
     offsets.sort_unstable();
     offsets.dedup();
