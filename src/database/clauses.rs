@@ -6,7 +6,7 @@ use super::Content;
 use super::index::{Index, NONE};
 use super::key::{Key, Mode, Signature, bound_arguments, ground_arguments};
 use crate::compile::{Code, Origin};
-use crate::term::{Bits, Cell, Heap, LargeVec, Map, atom};
+use crate::term::{Bits, Cell, Heap, Map, atom};
 
 /// With no more clauses than this, signatures alone find the right ones.
 const FEW: usize = 8;
@@ -96,7 +96,7 @@ impl Cursor {
 
 #[derive(Default)]
 pub struct Clauses {
-    slots: LargeVec<Option<Clause>>,
+    slots: Vec<Option<Clause>>,
     free: Vec<u32>,
     /// The first has no key, and so keeps the order.
     indexes: Vec<Index>,

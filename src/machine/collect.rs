@@ -8,7 +8,7 @@ use super::poll::FIRST_COLLECTION;
 use super::routine::code_of;
 use super::stack::{Entry, FIRST_CELLS, RESUME, SAVED, SLOTS, frames_from};
 use crate::compile::{Code, Op};
-use crate::term::{Bits, CELL_BYTES, Collector, HEAP_MARGIN, HUGE_PAGE, Mark, Set, signal};
+use crate::term::{Bits, CELL_BYTES, Collector, Mark, Set, signal};
 
 /// The least growth of the heap between two collections, unless they find almost nothing live.
 const USUAL_SPACING: usize = 4 << 20;
@@ -159,10 +159,7 @@ impl Machine {
         } else {
             (128 * (top + stack)).clamp(FIRST_COLLECTION, USUAL_SPACING)
         };
-        let spacing = (2 * top + stack).max(least);
-        // A page costs the same whether it is filled or barely touched.
-        let page_end = (top + spacing + HUGE_PAGE / 2) / HUGE_PAGE * HUGE_PAGE - 2 * HEAP_MARGIN;
-        self.meter.collect_heap_at = page_end.min(top + self.stacks_room());
+        self.meter.collect_heap_at = top + (2 * top + stack).max(least).min(self.stacks_room());
         self.meter.collect_code_at = 2 * self.retired.len() + 256 + (top + stack) / 2048;
         self.heap.shrink_to(self.meter.collect_heap_at.max(USUAL_SPACING));
         let wanted = (2 * stack).max(FIRST_CELLS * CELL_BYTES);

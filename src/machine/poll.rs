@@ -7,12 +7,12 @@ use std::time::Duration;
 use super::stack::{Entry, SLOTS};
 use super::{Address, Machine};
 use crate::compile::{Op, Operand};
-use crate::term::{Cell, Error, Fault, HEAP_MARGIN, HUGE_PAGE, Result, atom, signal};
+use crate::term::{Cell, Error, Fault, Result, atom, signal};
 
 /// The most inferences between two polls.
 const QUANTUM: i64 = 8192;
-/// The heap's size at the first collection, and about the least that it grows between two.
-pub(super) const FIRST_COLLECTION: usize = HUGE_PAGE - 2 * HEAP_MARGIN;
+/// The heap's size at the first collection, and the least that it grows between two.
+pub(super) const FIRST_COLLECTION: usize = 1 << 20;
 
 /// In `b`, marks a site that never polls, because the routine after it has to finish a change of state.
 pub const UNPOLLED: Operand = Operand(Cell::atom(atom!("true")));
@@ -236,7 +236,7 @@ impl Machine {
     }
 
     pub(super) fn rearm(&mut self) {
-        self.heap.grow_to((self.heap.top() + self.heap.top() / 8).min(self.meter.collect_heap_at));
+        self.heap.grow_to((2 * self.heap.top()).min(self.meter.collect_heap_at));
         self.signal.rearm(self.heap.room().min(self.meter.collect_heap_at));
     }
 

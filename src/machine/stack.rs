@@ -7,7 +7,7 @@ use std::hint::select_unpredictable;
 
 use super::Machine;
 use crate::compile::{Op, Operand, Reg};
-use crate::term::{CELL_BYTES, Cell, Mark, Tag, next_size};
+use crate::term::{CELL_BYTES, Cell, Mark, Tag};
 
 /// In both: the distance in bytes to the previous one.
 pub const PREVIOUS: usize = 1;
@@ -162,7 +162,7 @@ impl Machine {
 
     pub(super) fn resize_stack(&mut self, room: usize) {
         let (frame, choice) = (self.offset_of(Entry(self.frame)), self.offset_of(Entry(self.choice)));
-        self.stack.resize((room + MARGIN).div_ceil(CELL_BYTES));
+        self.stack.resize_to_fill((room + MARGIN).div_ceil(CELL_BYTES));
         let at = |offset| self.stack.base().wrapping_byte_add(offset);
         (self.frame, self.choice, self.stack_room) = (at(frame), at(choice), at(room));
     }
@@ -170,7 +170,7 @@ impl Machine {
     #[cold]
     pub(super) fn grow_stack(&mut self, cells: usize) {
         let needed = self.stack_bytes() + cells * CELL_BYTES;
-        self.resize_stack(next_size(needed).min(self.heap.limit).max(needed + needed / 8));
+        self.resize_stack((2 * needed).min(self.heap.limit).max(needed + needed / 8));
         self.signal.request_poll();
     }
 

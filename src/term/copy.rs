@@ -1,7 +1,5 @@
 //! The one loop that copies terms off the heap.
 
-use std::alloc::Allocator;
-
 use smallvec::SmallVec;
 
 use super::{Attributes, CELL_BYTES, Cell, Heap, Map, Tag};
@@ -10,16 +8,16 @@ use super::{Attributes, CELL_BYTES, Cell, Heap, Map, Tag};
 pub type Variables = SmallVec<Cell, 16>;
 
 /// Appends to a vector, with its address and its length in registers. The vector learns its length on drop.
-struct Tape<'a, A: Allocator> {
-    vector: &'a mut Vec<Cell, A>,
+struct Tape<'a> {
+    vector: &'a mut Vec<Cell>,
     base: *mut Cell,
     length: usize,
     capacity: usize,
 }
 
-impl<'a, A: Allocator> Tape<'a, A> {
+impl<'a> Tape<'a> {
     #[inline(always)]
-    fn new(vector: &'a mut Vec<Cell, A>) -> Self {
+    fn new(vector: &'a mut Vec<Cell>) -> Tape<'a> {
         Tape { base: vector.as_mut_ptr(), length: vector.len(), capacity: vector.capacity(), vector }
     }
 
@@ -45,7 +43,7 @@ impl<'a, A: Allocator> Tape<'a, A> {
     }
 }
 
-impl<A: Allocator> Drop for Tape<'_, A> {
+impl Drop for Tape<'_> {
     #[inline(always)]
     fn drop(&mut self) {
         // SAFETY: every cell below the length has been written.
@@ -60,7 +58,7 @@ impl Heap {
     pub(super) fn copy_out(
         &mut self,
         roots: &[Cell],
-        out: &mut Vec<Cell, impl Allocator>,
+        out: &mut Vec<Cell>,
         variables: &mut Variables,
         attributes: Attributes,
         mut is_too_much: impl FnMut(Cell, usize) -> bool,
@@ -117,7 +115,7 @@ impl Heap {
     }
 
     #[inline(always)]
-    fn append_words(&self, term: Cell, out: &mut Tape<'_, impl Allocator>) {
+    fn append_words(&self, term: Cell, out: &mut Tape<'_>) {
         // An argument that is a variable met before must reach the scan as a reference, not as a header.
         let argument = |offset: usize| match self.get(offset) {
             met if met.tag() == Tag::Header => Cell::pointer(Tag::Ref, offset),

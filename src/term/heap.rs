@@ -1,11 +1,10 @@
 //! The heap: where terms are built.
 
-use std::alloc::Global;
 #[cfg(feature = "jit")]
 use std::mem::offset_of;
 
 use super::trail::Undo;
-use super::{Atom, Atoms, Block, CELL_BYTES, Cell, Error, Functor, Pages, Result, Tag, next_size};
+use super::{Atom, Atoms, Block, CELL_BYTES, Cell, Error, Functor, Result, Tag};
 
 /// Bytes always free above the top, which native code may fill between two checks.
 pub const HEAP_MARGIN: usize = 16 << 10;
@@ -43,9 +42,8 @@ pub struct Heap {
     pub(super) top: usize,
     /// Variables below this offset are older than the newest choice point, so their bindings are trailed.
     pub(super) boundary: usize,
-    /// Indexes of bound cells, or zero for the next entry of `undos`. It has room for every cell, and
-    /// uses too little of it for huge pages.
-    pub(super) trail: Block<u32, Global>,
+    /// Indexes of bound cells, or zero for the next entry of `undos`. It has room for every cell.
+    pub(super) trail: Block<u32>,
     pub(super) trail_top: usize,
     pub(super) undos: Vec<Undo>,
     /// Backtracking keeps the cells below this offset, since a lasting assignment refers to them.
@@ -180,7 +178,8 @@ impl Heap {
     #[cold]
     pub fn grow_to(&mut self, bytes: usize) {
         if bytes > self.room() {
-            self.set_room(next_size(self.room()).min(self.limit).max(bytes + bytes / 8));
+            let doubled = (2 * self.room()).min(self.limit);
+            self.set_room(doubled.max(bytes + bytes / 8));
         }
     }
 
@@ -193,16 +192,14 @@ impl Heap {
     }
 
     fn set_room(&mut self, bytes: usize) {
-        self.cells.resize((bytes + HEAP_MARGIN).div_ceil(CELL_BYTES));
+        self.cells.resize_to_fill((bytes + HEAP_MARGIN).div_ceil(CELL_BYTES));
         self.trail.resize(self.cells.capacity() + self.undos.capacity());
     }
 
     /// Appends cells by moving into their memory, and gives the offset of the first.
-    pub(super) fn absorb(&mut self, mut cells: Vec<Cell, Pages>) -> usize {
-        let (start, own, count) = (self.top, self.words(0, self.top / CELL_BYTES), cells.len());
-        cells.resize(own.len() + count, Cell::NIL);
-        cells.copy_within(..count, own.len());
-        cells[..own.len()].copy_from_slice(own);
+    pub(super) fn absorb(&mut self, mut cells: Vec<Cell>) -> usize {
+        let start = self.top;
+        cells.splice(..0, self.words(0, start / CELL_BYTES).iter().copied());
         self.top = cells.len() * CELL_BYTES;
         let room = self.room().max(self.top + self.top / 8);
         self.cells = cells.into();

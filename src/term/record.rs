@@ -3,11 +3,10 @@
 //! They have the heap's layout, with offsets counted from their first cell, so that putting one back
 //! is a single pass.
 
-use std::alloc::Allocator;
 use std::hint::select_unpredictable;
 
 use super::walk::Landmark;
-use super::{Bits, CELL_BYTES, Cell, Error, Heap, LargeVec, Map, Result, Tag, Variables, signal};
+use super::{Bits, CELL_BYTES, Cell, Error, Heap, Map, Result, Tag, Variables, signal};
 
 /// A copy this small looks neither for cycles nor at the signal.
 const UNWATCHED_CELLS: usize = 1024;
@@ -60,7 +59,7 @@ impl Record {
 /// A growing list of copies.
 #[derive(Default)]
 pub struct Bag {
-    cells: LargeVec<Cell>,
+    cells: Vec<Cell>,
     last_tail: usize,
 }
 
@@ -112,7 +111,7 @@ impl Heap {
         self.copy_out(roots, out, variables, Attributes::Drop, |_, cells| cells > max_cells, None)
     }
 
-    fn copy_any(&mut self, roots: &[Cell], out: &mut Vec<Cell, impl Allocator>, attributes: Attributes) {
+    fn copy_any(&mut self, roots: &[Cell], out: &mut Vec<Cell>, attributes: Attributes) {
         let start = out.len();
         // Copying as a tree is fastest, until the term turns out to be cyclic or heavily shared.
         let (mut landmark, heap_cells) = (None, self.top / CELL_BYTES);
@@ -129,7 +128,7 @@ impl Heap {
     }
 
     #[cold]
-    fn copy_sharing(&mut self, roots: &[Cell], out: &mut Vec<Cell, impl Allocator>, attributes: Attributes) {
+    fn copy_sharing(&mut self, roots: &[Cell], out: &mut Vec<Cell>, attributes: Attributes) {
         let (start, is_raised) = (out.len(), |_, _| signal::is_raised());
         if !self.copy_out(roots, out, &mut Variables::new(), attributes, is_raised, Some(&mut Map::new())) {
             out.truncate(start);
@@ -218,12 +217,12 @@ impl Heap {
         }
         let start = if bag.outgrows(self) {
             shift(&mut bag.cells, self.top);
-            self.absorb(std::mem::take(&mut bag.cells).0)
+            self.absorb(std::mem::take(&mut bag.cells))
         } else {
             self.paste(&bag.cells)
         };
         if bag.bytes() > 1 << 16 {
-            bag.cells = LargeVec::default()
+            bag.cells = Vec::new()
         } else {
             bag.cells.clear()
         }
