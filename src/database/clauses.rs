@@ -72,6 +72,7 @@ impl Clause {
 pub struct Cursor {
     generation: u64,
     index: usize,
+    /// The earlier clause comes first.
     chains: [u32; 2],
 }
 
@@ -80,7 +81,7 @@ impl Cursor {
     pub const CELLS: usize = 3;
 
     pub fn is_done(&self) -> bool {
-        self.chains[0] & self.chains[1] == NONE
+        self.chains[0] == NONE
     }
 
     pub fn to_cells(self) -> [Cell; Cursor::CELLS] {
@@ -223,20 +224,28 @@ impl Clauses {
         let unhashed = self.indexes.get(index).map_or(NONE, Index::first_unhashed);
         let chains =
             [self.first_match(&cursor, hashed, signature), self.first_match(&cursor, unhashed, signature)];
-        Cursor { chains, ..cursor }
+        Cursor { chains: self.in_order(chains), ..cursor }
+    }
+
+    /// The clause that comes next, unless the cursor is done.
+    #[inline(always)]
+    pub fn peek(&self, cursor: &Cursor) -> Option<&Clause> {
+        self.get(ClauseId(cursor.chains[0]))
     }
 
     /// Gives the next clause, and moves on to the one after it.
     #[inline(always)]
     pub fn advance(&self, cursor: &mut Cursor, signature: Signature) -> Option<ClauseId> {
-        let (id, other) = match cursor.chains {
-            [NONE, NONE] => return None,
-            [only, NONE] | [NONE, only] => (only, NONE),
-            [a, b] if self[ClauseId(a)].place < self[ClauseId(b)].place => (a, b),
-            [a, b] => (b, a),
-        };
-        cursor.chains = [self.first_match(cursor, self.indexes[cursor.index].next(id), signature), other];
+        let [id, other] = Some(cursor.chains).filter(|_| !cursor.is_done())?;
+        cursor.chains =
+            self.in_order([self.first_match(cursor, self.indexes[cursor.index].next(id), signature), other]);
         Some(ClauseId(id))
+    }
+
+    #[inline(always)]
+    fn in_order(&self, [a, b]: [u32; 2]) -> [u32; 2] {
+        let is_in_order = b == NONE || a != NONE && self[ClauseId(a)].place < self[ClauseId(b)].place;
+        if is_in_order { [a, b] } else { [b, a] }
     }
 
     #[inline(always)]

@@ -53,6 +53,16 @@ impl Content {
         }
     }
 
+    /// The arguments of a flat fact.
+    #[inline(always)]
+    pub fn values(&self, arity: usize) -> Option<&[Cell]> {
+        match self {
+            Content::Short { values, .. } => Some(values),
+            Content::Flat(term) => Some(&term.cells()[term.cells().len() - arity..]),
+            _ => None,
+        }
+    }
+
     /// The memory that it holds outside itself.
     pub fn bytes(&self) -> usize {
         match self {

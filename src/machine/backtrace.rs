@@ -64,6 +64,14 @@ impl Machine {
         self.frames().map(|(_, op)| op)
     }
 
+    /// Whether the caller cuts as soon as the running code, which must have no frame, returns.
+    #[inline(always)]
+    pub fn is_cut_next(&self) -> bool {
+        let continuation = super::Address(self.continuation).op();
+        continuation.as_site().is_some()
+            && matches!(super::Address::after(continuation, 1).op().kind, Kind::Cut)
+    }
+
     /// The predicates whose clauses left the newest choice points, each with whether a call that is still
     /// running has taken over the continuation of the one that left it.
     pub fn choice_owners(&self) -> impl Iterator<Item = (Option<PredId>, bool)> {

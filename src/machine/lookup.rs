@@ -92,16 +92,13 @@ impl Machine {
         let args = unsafe { std::slice::from_raw_parts(self.registers.base(), arity) };
         let heap = &mut self.heap;
         Ok(match &clause.content {
-            Content::Short { values, .. } => unify_values(heap, args, values).into(),
-            Content::Flat(term) => {
-                unify_values(heap, args, &term.cells()[term.cells().len() - arity..]).into()
-            }
+            flat if let Some(values) = flat.values(arity) => unify_values(heap, args, values).into(),
             Content::Fact(term) => {
                 let head = heap.instantiate(term);
                 unify_head(heap, args, head).into()
             }
             Content::Rule { code: Some(code), .. } => self.enter_rule(Address(code.entry()), arity, level),
-            Content::Rule { .. } => self.start_rule(id, clause_id, level)?,
+            _ => self.start_rule(id, clause_id, level)?,
         })
     }
 
@@ -201,6 +198,13 @@ fn call_first<const ARITY: usize>(m: &mut Machine, op: &Op) -> Result<Next> {
     let args = unsafe { std::slice::from_raw_parts(m.registers.base(), arity) };
     let (signature, generation) = (Signature::of(&m.heap, args), m.db.generation);
     let cursor = m.db[id].clauses.select(&mut m.heap, args, signature, generation);
+    // A fact that answers a caller who cuts at once needs no choice point, nor a look at the next clause.
+    if m.is_cut_next()
+        && let Some(values) = m.db[id].clauses.peek(&cursor).and_then(|clause| clause.content.values(arity))
+        && args.iter().zip(values).all(|(&arg, &value)| m.heap.deref(arg) == value)
+    {
+        return Ok(Next::Continue);
+    }
     m.run_next_clause(id, cursor, signature, (Address::after(op, op.target).op(), arity))
 }
 

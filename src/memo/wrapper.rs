@@ -164,8 +164,7 @@ fn enter(m: &mut Machine, op: &Op) -> Result<Next> {
     m.refund_inference();
     let (args, inferences) = (SmallVec::<Cell, 8>::from(m.regs(op.items.len())), m.inferences());
     let continuation = m.return_sites().next().expect("a running query");
-    let is_cut_next =
-        continuation.as_site().is_some() && matches!(Address::after(continuation, 1).op().kind, Kind::Cut);
+    let is_cut_next = m.is_cut_next();
     let memo = m.state.get::<Memo>();
     let account = &mut memo.accounts[account_of(op)];
     if !account.admits_call() || is_looping || !m.settings.memo {
