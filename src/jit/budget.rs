@@ -11,7 +11,7 @@ use crate::machine::Machine;
 const FUNCTION_COST: u64 = 7000;
 const INSTRUCTION_COST: u64 = 80;
 /// With a spare core, the program waits only for the drafts, and a region is this many times cheaper.
-const ASIDE_DISCOUNT: u64 = 20;
+const ASIDE_DISCOUNT: u64 = 7;
 /// What the interpreter's pass through a site earns, and what a miss earns for the region that had it.
 const PASS_WORTH: u64 = 2;
 const MISS_WORTH: u64 = 8;
@@ -29,6 +29,8 @@ pub fn allowance(m: &Machine, rounds: u32) -> u64 {
     match u64::from(rounds) * u64::from(m.settings.hot) * PASS_WORTH {
         _ if m.settings.always_compile => u64::MAX,
         earned if earned < cost(USUAL_INSTRUCTIONS) => 0,
+        // Its cost is known only from the draft, which is then all that the program had to wait for.
+        _ if *HAS_SPARE_CORE => u64::MAX,
         earned => earned,
     }
 }
