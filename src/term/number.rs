@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use dashu_base::Sign;
 use dashu_int::{IBig, UBig, Word};
-use dashu_ratio::RBig;
+use dashu_ratio::{RBig, Relaxed};
 
 use super::{BoxKind, CELL_BYTES, Cell, Heap, Tag, View};
 
@@ -182,6 +182,9 @@ impl Heap {
         let (length, parts) =
             self.box_bytes(boxed).split_first_chunk::<CELL_BYTES>().expect("a rational's length");
         let (numerator, denominator) = parts.split_at(u64::from_le_bytes(*length) as usize);
-        RBig::from_parts(IBig::from_le_bytes(numerator), UBig::from_le_bytes(denominator)).into()
+        let fraction = Relaxed::from_parts(IBig::from_le_bytes(numerator), UBig::from_le_bytes(denominator));
+        // SAFETY: both are transparent wrappers of one type, as `RBig::as_relaxed` relies on, and these parts
+        // came from a reduced fraction. The library has no other way to skip a gcd, whose time is quadratic.
+        unsafe { std::mem::transmute::<Relaxed, RBig>(fraction) }.into()
     }
 }
