@@ -8,6 +8,8 @@ use crate::term::{Atom, CELL_BYTES, Cell, Error, Functor, Heap, Map, Result, ato
 
 /// How deep control constructs may nest, other than to the right of `,` and `;`.
 pub const MAX_NESTING: usize = 256;
+/// How many goals and connectives a body may gain by sharing its parts.
+const MAX_REPEATED_PARTS: usize = 1 << 20;
 
 /// The most arguments that `call/N` takes.
 const MAX_CALL_ARITY: usize = 11;
@@ -99,20 +101,20 @@ pub fn is_connective(functor: Functor) -> bool {
         && [atom!(","), atom!(";"), atom!("->"), atom!("*->"), atom!("|")].contains(&functor.name())
 }
 
-/// Whether a term can be a body: no goal in it is a number or a string.
-pub fn is_body(heap: &Heap, body: Cell) -> bool {
+/// Refuses a term that cannot be a body: one with a number or a string for a goal, or with no end.
+pub fn check_body(heap: &Heap, body: Cell) -> Result<()> {
     let mut todo = smallvec::SmallVec::<Cell, 8>::inline([body]);
-    // A cyclic body has more goals than the heap has cells.
-    for _ in 0..heap.top() / CELL_BYTES + 1024 {
-        let Some(goal) = todo.pop() else { return true };
+    // Only a body that repeats its parts can have more goals than the heap has cells.
+    for _ in 0..heap.top() / CELL_BYTES + MAX_REPEATED_PARTS {
+        let Some(goal) = todo.pop() else { return Ok(()) };
         let goal = heap.strip_module(Atom::NIL, goal).1;
         match heap.as_callable(goal) {
             Some((functor, args)) if is_connective(functor) => todo.extend_from_slice_copy(args),
-            None if !goal.is_var() => return false,
+            None if !goal.is_var() => return Err(Error::wrong_type("callable", body)),
             _ => {}
         }
     }
-    false
+    Err(Error::representation(if heap.is_acyclic(body) { "max_clause_size" } else { "acyclic_term" }))
 }
 
 pub(super) fn lower(
@@ -182,7 +184,7 @@ impl Lowering<'_> {
 
     /// Lowers a goal whose cuts are its own, as in `call/1`.
     fn opaque(&mut self, goal: Cell, scope: Scope, out: &mut Vec<Goal>) -> Result<()> {
-        if !is_body(self.heap, goal) {
+        if check_body(self.heap, goal).is_err() {
             self.call(Functor::new(atom!("call"), 1), &[goal], scope.module, out);
             return Ok(());
         }
@@ -227,7 +229,7 @@ impl Lowering<'_> {
             }
             [goal] if is_builtin(atom!("ignore")) => self.attempt(goal, None, scope, out)?,
             [generator, action] if is_builtin(atom!("forall")) => {
-                let generator = if is_body(self.heap, generator) {
+                let generator = if check_body(self.heap, generator).is_ok() {
                     generator
                 } else {
                     self.heap.compound(atom!("call"), &[generator])

@@ -57,7 +57,7 @@ fn is_conditional(connective: Atom) -> bool {
     [atom!("->"), atom!("*->")].contains(&connective)
 }
 
-/// The same [body](super::goal::is_body), with `call/1` around each piece, but never around the whole.
+/// The same [body](super::goal::check_body), with `call/1` around each piece, but never around the whole.
 pub fn in_pieces(heap: &mut Heap, body: Cell) -> Cell {
     let (mut todo, mut parts) = (vec![(body, false)], Vec::new());
     while let Some((qualified, has_parts)) = todo.pop() {

@@ -1,7 +1,7 @@
 //! Changing the program: every way to add, erase or redefine goes through here.
 
 use super::{Arg, Goal, Machine};
-use crate::compile::goal::{is_body, is_connective};
+use crate::compile::goal::{check_body, is_connective};
 use crate::compile::{Origin, PredId};
 use crate::database::{ClauseId, Content, Definition, End, MAX_ARITY, is_reserved};
 use crate::term::{Atom, Cell, Error, Functor, Part, Result, atom};
@@ -91,9 +91,7 @@ impl Machine {
         if body == atom!("true").into() {
             return Ok((head, None));
         }
-        if !is_body(&self.heap, body) {
-            return Err(Error::wrong_type("callable", body));
-        }
+        check_body(&self.heap, body)?;
         let body = self.wrap_variable_goals(body);
         Ok((head, Some(if head.module == module { body } else { self.qualify(module, body) })))
     }

@@ -8,7 +8,7 @@ use std::rc::Rc;
 use smallvec::SmallVec;
 
 use super::{Address, Machine, Next, Routine};
-use crate::compile::goal::{is_body, is_connective};
+use crate::compile::goal::{check_body, is_connective};
 use crate::compile::pieces::in_pieces;
 use crate::compile::{
     Closure, Closures, Code, Entry, Op, Operand, PredId, Procedure, REGISTERS, Reg, Source,
@@ -138,11 +138,8 @@ impl Machine {
 
     #[cold]
     fn take_large_apart(&mut self, module: Atom, body: Cell) -> Result<Shape> {
-        let body = match is_body(&self.heap, body) {
-            true => in_pieces(&mut self.heap, body),
-            false if self.heap.is_acyclic(body) => return Err(Error::wrong_type("callable", body)),
-            false => body,
-        };
+        check_body(&self.heap, body)?;
+        let body = in_pieces(&mut self.heap, body);
         self.take_apart(module, body, 4 * REGISTERS)
     }
 

@@ -21,6 +21,10 @@ euclid(X, Y, Divisor) :- Rest is X mod Y, euclid(Y, Rest, Divisor).
 
 factor(N) :- member(N, [0, 1, 12, 2**63, 2**64-1, 3**41, 2**128-1, 2**128+1, 6**90, 7**99+2]).
 
+% A conjunction of 2^Depth goals, which takes few cells.
+doubled(0, Goal, Goal) :- !.
+doubled(Depth, Goal, Body) :- Less is Depth-1, doubled(Less, (Goal, Goal), Body).
+
 :- begin_tests(asserted_rules).
 
 test(cut, Outcomes == [[1]]) :-
@@ -61,5 +65,29 @@ test(gcd, Wrong == []) :-
             ( factor(Common), factor(A), factor(B), X is Common*A, Y is Common*B,
               euclid(X, Y, Divisor), gcd(-X, Y) =\= Divisor ),
             Wrong).
+test(fractions_stay_reduced, Sum == 1) :-
+    aggregate_all(sum(1 rdiv N), between(1, 300, N), Harmonic),
+    rational(Harmonic, Numerator, Denominator),
+    gcd(Numerator, Denominator) =:= 1,
+    aggregate_all(sum(-1 rdiv N), between(2, 300, N), Others),
+    Sum is Harmonic+Others.
+test(a_body_with_shared_parts, Length == 16384) :-
+    doubled(14, write(x), Body),
+    with_output_to(string(Text), Body),
+    string_length(Text, Length).
+test(a_body_too_large, error(representation_error(max_clause_size))) :- doubled(40, true, Body), Body.
+test(a_rule_too_large, error(representation_error(max_clause_size))) :-
+    doubled(40, true, Body),
+    assertz((rule(_, _) :- Body)).
+test(a_cyclic_body, error(representation_error(acyclic_term))) :- Body = (true, Body), Body.
+test(a_cut_after_a_fact, Found == [yes, no, 1, [yes, yes]]) :-
+    retractall(fact(_, _)),
+    forall((between(1, 2, _), between(1, 20, N)), assertz(fact(N, N))),
+    ( fact(7, 7) -> Same = yes ; Same = no ),
+    ( fact(7, 8) -> Other = yes ; Other = no ),
+    once(fact(First, First)),
+    findall(yes, (fact(7, 7) *-> true ; true), Soft),
+    retractall(fact(_, _)),
+    Found = [Same, Other, First, Soft].
 
 :- end_tests(bulk).
