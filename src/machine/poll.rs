@@ -232,6 +232,8 @@ impl Machine {
             }
         }
         self.rearm();
+        self.heap.map_ahead(self.meter.collect_heap_at);
+        self.stack.map_ahead(self.stack_bytes(), self.heap.limit);
         self.attend()
     }
 

@@ -162,7 +162,7 @@ impl Machine {
 
     pub(super) fn resize_stack(&mut self, room: usize) {
         let (frame, choice) = (self.offset_of(Entry(self.frame)), self.offset_of(Entry(self.choice)));
-        self.stack.resize_to_fill((room + MARGIN).div_ceil(CELL_BYTES));
+        self.stack.resize((room + MARGIN).div_ceil(CELL_BYTES));
         let at = |offset| self.stack.base().wrapping_byte_add(offset);
         (self.frame, self.choice, self.stack_room) = (at(frame), at(choice), at(room));
     }

@@ -3,16 +3,18 @@
 use std::alloc::{Layout, alloc, dealloc, handle_alloc_error, realloc};
 use std::ptr::NonNull;
 
-/// Up to this size, small pages are the safer choice: a virtual machine may have to fetch a huge one from its host.
-const SMALL_BYTES: usize = 4 << 20;
-const HUGE_PAGE: usize = 2 << 20;
-const HEADER_BYTES: usize = 64;
+/// How far ahead memory is mapped: about what a program fills between two polls, at its fastest.
+const MAPPED_AHEAD: usize = 512 << 10;
+/// The least that is worth a call to the system, and a multiple of any size of page.
+const MAPPED_STEP: usize = 64 << 10;
 
 /// An uninitialised array that can be resized, and whose address native code can read.
 #[repr(C)]
 pub struct Block<T: Copy> {
     base: NonNull<T>,
     capacity: usize,
+    /// The bytes that [`Block::map_ahead`] has dealt with.
+    mapped: usize,
 }
 
 // SAFETY: a block owns its memory alone, like a `Vec`.
@@ -23,7 +25,7 @@ impl<T: Copy> Block<T> {
         let layout = Self::layout(capacity);
         // SAFETY: `layout` refuses a size of zero.
         let base = NonNull::new(unsafe { alloc(layout) }).unwrap_or_else(|| handle_alloc_error(layout));
-        Block { base: base.cast(), capacity }
+        Block { base: base.cast(), capacity, mapped: 0 }
     }
 
     fn layout(capacity: usize) -> Layout {
@@ -46,24 +48,28 @@ impl<T: Copy> Block<T> {
         // SAFETY: the memory was allocated with the layout of the current capacity.
         let moved = unsafe { realloc(self.base().cast(), Self::layout(self.capacity), layout.size()) };
         self.base = NonNull::new(moved).unwrap_or_else(|| handle_alloc_error(layout)).cast();
-        self.capacity = capacity;
+        (self.capacity, self.mapped) = (capacity, self.mapped.min(layout.size()));
     }
 
-    /// Resizes a block that will be filled, to this capacity or more. A large one gets huge pages, since
-    /// filling small ones can take a third of a deep search's time.
-    pub fn resize_to_fill(&mut self, capacity: usize) {
-        let bytes = capacity * size_of::<T>();
-        if bytes <= SMALL_BYTES {
-            return self.resize(capacity);
+    /// Has the system map the bytes that come after those in use, short of `end`. That costs a third less
+    /// than a fault for each page, and faults can take a third of a deep search's time.
+    ///
+    /// Huge pages cost less still, but in a virtual machine that gives free memory back they cost more.
+    pub fn map_ahead(&mut self, used: usize, end: usize) {
+        let start = self.mapped.max(used);
+        let end = (used + used.min(MAPPED_AHEAD)).min(end).min(self.capacity * size_of::<T>());
+        if end < start + 2 * MAPPED_STEP {
+            return;
         }
-        // Linux aligns a mapping that is a whole number of huge pages, the allocator's header included.
-        self.resize(((bytes + HEADER_BYTES).next_multiple_of(HUGE_PAGE) - HEADER_BYTES) / size_of::<T>());
+        let first =
+            self.base().wrapping_byte_add(start).map_addr(|address| address.next_multiple_of(MAPPED_STEP));
+        let skipped = first.addr() - self.base().addr();
+        let bytes = (end - skipped) / MAPPED_STEP * MAPPED_STEP;
+        self.mapped = skipped + bytes;
         #[cfg(target_os = "linux")]
-        // SAFETY: advice changes no contents, and the pages are those that the block lies on.
+        // SAFETY: the pages lie within the block, and this changes none of their contents.
         unsafe {
-            let before = self.base().addr() % libc::sysconf(libc::_SC_PAGESIZE) as usize;
-            let bytes = before + self.capacity * size_of::<T>();
-            libc::madvise(self.base().wrapping_byte_sub(before).cast(), bytes, libc::MADV_HUGEPAGE);
+            libc::madvise(first.cast(), bytes, libc::MADV_POPULATE_WRITE);
         }
     }
 }
@@ -73,7 +79,7 @@ impl<T: Copy> From<Vec<T>> for Block<T> {
     fn from(items: Vec<T>) -> Block<T> {
         assert!(size_of_val(&*items) > 0, "an empty vector has no memory");
         let (base, _, capacity) = items.into_parts();
-        Block { base, capacity }
+        Block { base, capacity, mapped: 0 }
     }
 }
 

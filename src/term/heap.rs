@@ -183,6 +183,11 @@ impl Heap {
         }
     }
 
+    /// Gets ready the memory that is about to be filled, short of the offset `end`.
+    pub fn map_ahead(&mut self, end: usize) {
+        self.cells.map_ahead(self.top, end);
+    }
+
     /// Gives back the memory that a finished or abandoned computation took beyond `bytes`.
     pub fn shrink_to(&mut self, bytes: usize) {
         let bytes = bytes.max(self.top).max(FIRST_CAPACITY);
@@ -192,7 +197,7 @@ impl Heap {
     }
 
     fn set_room(&mut self, bytes: usize) {
-        self.cells.resize_to_fill((bytes + HEAP_MARGIN).div_ceil(CELL_BYTES));
+        self.cells.resize((bytes + HEAP_MARGIN).div_ceil(CELL_BYTES));
         self.trail.resize(self.cells.capacity() + self.undos.capacity());
     }
 
