@@ -16,7 +16,7 @@ use crate::term::Map;
 /// Past this many functions all are dropped, so a program that keeps making code stays in bounded memory.
 const MAX_FUNCTIONS: usize = 8192;
 /// A site that finds this many drafts waiting must become hot again, so the hottest are served first.
-const MAX_WAITING: usize = 3;
+const MAX_WAITING: usize = 6;
 /// A program with more hot sites than this gains more from small regions, which come sooner, than from inlining.
 const FEW_REGIONS: usize = 24;
 

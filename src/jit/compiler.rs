@@ -12,6 +12,9 @@ use super::executable::Executable;
 pub static HAS_SPARE_CORE: LazyLock<bool> =
     LazyLock::new(|| thread::available_parallelism().is_ok_and(|cores| cores.get() > 1));
 
+/// Making code executable interrupts the program's core, so up to this many waiting drafts share that.
+const BATCH: usize = 3;
+
 /// Gives back the address of each draft's code, in order. Its thread ends with it, and frees the code.
 pub struct Compiler {
     worker: Worker,
@@ -19,13 +22,32 @@ pub struct Compiler {
 }
 
 enum Worker {
-    Here(Box<dyn FnMut(Function)>),
+    Here(Box<Desk>),
     Aside(Sender<Function>),
 }
 
-fn work(isa: OwnedTargetIsa, finished: Sender<Option<usize>>) -> impl FnMut(Function) {
-    let mut executable = Executable::new(isa);
-    move |draft| _ = finished.send(executable.define(draft))
+/// Where drafts are compiled, on either thread.
+struct Desk {
+    executable: Executable,
+    finished: Sender<Option<usize>>,
+}
+
+impl Desk {
+    fn new(isa: OwnedTargetIsa, finished: Sender<Option<usize>>) -> Desk {
+        Desk { executable: Executable::new(isa), finished }
+    }
+
+    fn compile(&mut self, drafts: impl Iterator<Item = Function>) {
+        let mut count = 0;
+        let addresses = self.executable.define(drafts.inspect(|_| count += 1)).unwrap_or_default();
+        (0..count).for_each(|index| _ = self.finished.send(addresses.get(index).copied()));
+    }
+
+    fn serve(mut self, drafts: Receiver<Function>) {
+        while let Ok(first) = drafts.recv() {
+            self.compile(std::iter::once(first).chain(drafts.try_iter()).take(BATCH));
+        }
+    }
 }
 
 impl Compiler {
@@ -34,25 +56,25 @@ impl Compiler {
         let spawn = || {
             let ((queue, drafts), isa, sender) = (mpsc::channel(), isa.clone(), sender.clone());
             let thread = thread::Builder::new().name("ludolog-jit".into());
-            let thread = thread.spawn(move || drafts.into_iter().for_each(work(isa, sender))).ok()?;
+            let thread = thread.spawn(move || Desk::new(isa, sender).serve(drafts)).ok()?;
             keep_off_this_core(&thread);
             Some(Worker::Aside(queue))
         };
         let worker = may_work_aside.then(spawn).flatten();
         Compiler {
-            worker: worker.unwrap_or_else(|| Worker::Here(Box::new(work(isa.clone(), sender)))),
+            worker: worker.unwrap_or_else(|| Worker::Here(Box::new(Desk::new(isa.clone(), sender)))),
             finished,
         }
     }
 
     pub fn submit(&mut self, draft: Function) {
         match &mut self.worker {
-            Worker::Here(compile) => compile(draft),
+            Worker::Here(desk) => desk.compile(std::iter::once(draft)),
             Worker::Aside(queue) => _ = queue.send(draft),
         }
     }
 
-    /// What [`Executable::define`] gave for the oldest draft, if that is done.
+    /// The address of the oldest draft's code, or none if it was refused, once that is known.
     pub fn take(&self) -> Option<Option<usize>> {
         self.finished.try_recv().ok()
     }

@@ -8,11 +8,12 @@ use cranelift_jit::{JITBuilder, JITModule};
 use cranelift_module::{Module, default_libcall_names};
 
 const PAGE_BYTES: usize = 4096;
+const ALIGNMENT: usize = 64;
 
 pub struct Executable {
     module: Option<JITModule>,
     context: Context,
-    /// The size of the latest function, with its padding.
+    /// The size of the latest batch, with its padding.
     bytes: usize,
 }
 
@@ -22,22 +23,27 @@ impl Executable {
         Executable { module: Some(module), context: Context::new(), bytes: 0 }
     }
 
-    /// Compiles a draft and gives its address, unless this system refuses to run it.
-    pub fn define(&mut self, draft: Function) -> Option<usize> {
+    /// Compiles drafts and gives their addresses, unless this system refuses to run them.
+    pub fn define(&mut self, drafts: impl Iterator<Item = Function>) -> Option<Vec<usize>> {
         let module = self.module.as_mut()?;
-        let id = module.declare_anonymous_function(&draft.signature).ok()?;
-        self.context.clear();
-        self.context.func = draft;
-        let code = self.context.compile(module.isa(), &mut ControlPlane::default());
-        debug_assert!(code.is_ok(), "{:?}", code.as_ref().err());
-        // Each function gets pages of its own. Were all at the start of theirs, they would fight over
+        // Each batch gets pages of its own. Were all at the start of theirs, they would fight over
         // the same few sets of the instruction cache.
-        let padding = self.bytes.next_multiple_of(64) % PAGE_BYTES;
-        let padded = [&vec![0; padding], code.ok()?.code_buffer()].concat();
-        module.define_function_bytes(id, 64, &padded, &[]).ok()?;
+        let (mut bytes, mut offsets) = (vec![0; self.bytes % PAGE_BYTES], Vec::new());
+        for draft in drafts {
+            self.context.clear();
+            self.context.func = draft;
+            let code = self.context.compile(module.isa(), &mut ControlPlane::default());
+            debug_assert!(code.is_ok(), "{:?}", code.as_ref().err());
+            offsets.push(bytes.len());
+            bytes.extend_from_slice(code.ok()?.code_buffer());
+            bytes.resize(bytes.len().next_multiple_of(ALIGNMENT), 0);
+        }
+        let id = module.declare_anonymous_function(&self.context.func.signature).ok()?;
+        module.define_function_bytes(id, ALIGNMENT as u64, &bytes, &[]).ok()?;
         module.finalize_definitions().ok()?;
-        self.bytes = padded.len();
-        Some(module.get_finalized_function(id).expose_provenance() + padding)
+        self.bytes = bytes.len();
+        let start = module.get_finalized_function(id).expose_provenance();
+        Some(offsets.into_iter().map(|offset| start + offset).collect())
     }
 }
 
