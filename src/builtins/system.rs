@@ -95,6 +95,7 @@ builtins! {
     /// `process_cputime` those of all threads, the one that compiles native code included.
     /// `runtime` and `walltime` give `[Total, SinceLastAsked]` in milliseconds, and `real_time` in seconds.
     /// `stack`, `globalused`, `localused`, `trailused` and `heapused` are in bytes.
+    /// `garbage_collection` gives `[Count, BytesFreed, Milliseconds, BytesLeft]`.
     impure det "statistics"(m, key: Atom, value: Cell) {
         let found = statistic(m, key)?;
         Ok(m.heap.unify(value, found))
@@ -162,13 +163,18 @@ fn since_epoch() -> Duration {
     SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default()
 }
 
+fn counts<const N: usize>(m: &mut Machine, counts: [usize; N]) -> Cell {
+    m.heap.list(&counts.map(Cell::from))
+}
+
 fn statistic(m: &mut Machine, key: Atom) -> Result<Cell> {
-    let (elapsed, (collections, collection_time)) =
+    let (elapsed, (collections, collected, collection_time)) =
         (m.state.get::<Clock>().started.elapsed(), m.collections());
     let with_change = |m: &mut Machine, total: u128, at_start: u128| {
         let before = m.state.get::<Clock>().latest.insert(m.heap.atoms.pin(key), total).unwrap_or(at_start);
         m.heap.list(&[total, total.saturating_sub(before)].map(|amount| Cell::int(amount as i64)))
     };
+    let free = m.heap.limit.saturating_sub(m.stacks_bytes());
     let epoch = since_epoch().saturating_sub(elapsed);
     Ok(match m.heap.atoms.text(key) {
         "cputime" => m.heap.float(signal::cpu_time().as_secs_f64()),
@@ -180,6 +186,10 @@ fn statistic(m: &mut Machine, key: Atom) -> Result<Cell> {
         "real_time" => with_change(m, since_epoch().as_secs().into(), epoch.as_secs().into()),
         "inferences" => Cell::int(m.inferences() as i64),
         "collections" => Cell::int(collections as i64),
+        "collected" => collected.into(),
+        "garbage_collection" => {
+            counts(m, [collections as usize, collected, collection_time.as_millis() as usize, free])
+        }
         "atoms" => m.heap.atoms.count().into(),
         "stack" => m.stacks_bytes().into(),
         "stack_limit" => m.heap.limit.into(),
@@ -187,7 +197,10 @@ fn statistic(m: &mut Machine, key: Atom) -> Result<Cell> {
         "localused" => m.stack_bytes().into(),
         "trailused" => m.heap.trail_bytes().into(),
         "heapused" => m.data_bytes().into(),
-        "memory" | "core" => m.heap.list(&[(m.stacks_bytes() + m.data_bytes()).into(), Cell::int(0)]),
+        "stacks" => counts(m, [m.heap.top(), m.stack_bytes()]),
+        "global_stack" => counts(m, [m.heap.top(), free]),
+        "local_stack" => counts(m, [m.stack_bytes(), free]),
+        "memory" | "core" => counts(m, [m.stacks_bytes() + m.data_bytes(), 0]),
         _ => return Err(Error::domain("key", key)),
     })
 }

@@ -103,6 +103,7 @@ impl Machine {
         }
         self.plan_next_collection(self.heap.top() > before / 4);
         self.meter.collections += 1;
+        self.meter.collected_bytes += before - self.heap.top();
         self.meter.collection_time += started.elapsed();
     }
 

@@ -71,6 +71,7 @@ pub(super) struct Meter {
     /// Too many atoms were an error at the last poll. Catching it has probably let go of them.
     has_refused_atoms: bool,
     pub collections: u64,
+    pub collected_bytes: usize,
     pub collection_time: Duration,
 }
 
@@ -83,6 +84,7 @@ impl Default for Meter {
             collect_code_at: 256,
             has_refused_atoms: false,
             collections: 0,
+            collected_bytes: 0,
             collection_time: Duration::ZERO,
         }
     }
@@ -104,9 +106,9 @@ impl Machine {
         self.fuel += 1;
     }
 
-    /// How many collections there have been, and how long they took.
-    pub fn collections(&self) -> (u64, Duration) {
-        (self.meter.collections, self.meter.collection_time)
+    /// How many collections there have been, how many bytes they freed, and how long they took.
+    pub fn collections(&self) -> (u64, usize, Duration) {
+        (self.meter.collections, self.meter.collected_bytes, self.meter.collection_time)
     }
 
     /// Has the next poll come after at most this many more inferences.

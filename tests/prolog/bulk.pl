@@ -21,6 +21,8 @@ euclid(X, Y, Divisor) :- Rest is X mod Y, euclid(Y, Rest, Divisor).
 
 factor(N) :- member(N, [0, 1, 12, 2**63, 2**64-1, 3**41, 2**128-1, 2**128+1, 6**90, 7**99+2]).
 
+make_garbage :- numlist(1, 10_000, _).
+
 % A conjunction of 2^Depth goals, which takes few cells.
 doubled(0, Goal, Goal) :- !.
 doubled(Depth, Goal, Body) :- Less is Depth-1, doubled(Less, (Goal, Goal), Body).
@@ -60,6 +62,13 @@ test(findall_larger_than_the_heap) :-
     append(_, [Last, end], Pairs),
     Last =@= 100_000-g(Y, Y, f(_, "text", 1.5)),
     !.
+test(a_collection_is_counted) :-
+    statistics(garbage_collection, [Count, Freed, _, _]),
+    make_garbage,
+    garbage_collect,
+    statistics(garbage_collection, [NewCount, NewFreed, _, _]),
+    NewCount > Count,
+    NewFreed >= Freed+160_000.
 test(gcd, Wrong == []) :-
     findall(X-Y,
             ( factor(Common), factor(A), factor(B), X is Common*A, Y is Common*B,
