@@ -236,7 +236,7 @@ impl Clauses {
     /// Gives the next clause, and moves on to the one after it.
     #[inline(always)]
     pub fn advance(&self, cursor: &mut Cursor, signature: Signature) -> Option<ClauseId> {
-        let [id, other] = Some(cursor.chains).filter(|_| !cursor.is_done())?;
+        let [id, other] = (!cursor.is_done()).then_some(cursor.chains)?;
         cursor.chains =
             self.in_order([self.first_match(cursor, self.indexes[cursor.index].next(id), signature), other]);
         Some(ClauseId(id))
