@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
-    let variable = |name| PathBuf::from(env::var_os(name).expect("Cargo sets it"));
-    let root = variable("CARGO_MANIFEST_DIR").join("prolog");
+    // Cargo runs this in the crate's folder. Relative paths stay right when that folder moves.
+    let (root, out) = (Path::new("prolog"), PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets it")));
     println!("cargo::rerun-if-changed=prolog");
     let mut entries = String::new();
     list(&root.join("library"), "", &mut entries)?;
     list(&root.join("games"), "games/", &mut entries)?;
-    fs::write(variable("OUT_DIR").join("embedded.rs"), format!("&[\n{entries}]"))
+    fs::write(out.join("embedded.rs"), format!("&[\n{entries}]"))
 }
 
 fn list(folder: &Path, prefix: &str, entries: &mut String) -> io::Result<()> {
@@ -22,7 +22,8 @@ fn list(folder: &Path, prefix: &str, entries: &mut String) -> io::Result<()> {
         if path.is_dir() {
             list(&path, &format!("{name}/"), entries)?;
         } else if path.extension().is_some_and(|extension| extension == "pl") {
-            let _ = writeln!(entries, "Embedded {{ name: {name:?}, text: include_str!({path:?}) }},");
+            let path = format!(r#"concat!(env!("CARGO_MANIFEST_DIR"), "/", {path:?})"#);
+            let _ = writeln!(entries, "Embedded {{ name: {name:?}, text: include_str!({path}) }},");
         }
     }
     Ok(())
