@@ -88,12 +88,12 @@ impl Progress {
     }
 
     /// In a search, the hits that spare much come after those that spare little: so a trial goes on for as
-    /// long as its rate grows.
+    /// long as its rate grows, and at a pace that may win before the last extension.
     fn extend(&mut self) -> bool {
         let rate = self.earned as f64 / self.paid.max(1) as f64;
+        let least = HOPELESS_RATE * f64::from(1 << self.extensions);
         (self.extensions, self.stake) = (self.extensions + 1, 2 * self.stake);
-        rate > 1.1 * std::mem::replace(&mut self.rate, rate).max(HOPELESS_RATE)
-            && self.extensions <= MAX_EXTENSIONS
+        rate > 1.1 * std::mem::replace(&mut self.rate, rate).max(least) && self.extensions <= MAX_EXTENSIONS
     }
 }
 
